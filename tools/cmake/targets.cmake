@@ -1,0 +1,48 @@
+# Settings that every target of this project shares. None of them reaches a consumer.
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+                      -Wno-missing-field-initializers $<$<BOOL:${POOLPROBE_WERROR}>:-Werror>)
+  if(POOLPROBE_SANITIZE)
+    add_compile_options(-fsanitize=${POOLPROBE_SANITIZE} -fno-sanitize-recover=all -g1)
+    add_link_options(-fsanitize=${POOLPROBE_SANITIZE})
+  endif()
+endif()
+
+if(POOLPROBE_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+endif()
+
+set(POOLPROBE_LIBEXECDIR ${CMAKE_INSTALL_LIBEXECDIR}/poolprobe)
+set(POOLPROBE_DATADIR ${CMAKE_INSTALL_DATADIR}/poolprobe)
+
+# A target of the suite. Its JSON templates cost far more to compile than to run, so its sources
+# are compiled as one unit, at -O1.
+function(poolprobe_target name)
+  target_compile_features(${name} PUBLIC cxx_std_20)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/probes)
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# poolprobe_test(NAME SOURCES ... LIBRARIES ...): a GoogleTest program, run as one CTest test.
+function(poolprobe_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  poolprobe_target(${name})
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE POOLPROBE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                             POOLPROBE_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
