@@ -1,0 +1,36 @@
+#include "model/scenario.hpp"
+
+#include "model/cross_check.hpp"
+#include "model/document.hpp"
+#include "model/meaning.hpp"
+#include "model/shape.hpp"
+#include "model/survey.hpp"
+
+namespace poolprobe {
+
+Scenario load_scenario(const std::filesystem::path& file) {
+  return parse_scenario(model::read_up_to(file, model::kMaxScenarioMib), file.string());
+}
+
+Scenario parse_scenario(std::string_view text, const std::string& origin) {
+  const model::Document document(text, origin, model::kMaxScenarioMib);
+  Scenario scenario;
+  scenario.plain = model::check_shape(document);
+  model::Survey survey = model::survey_steps(document, scenario.plain);
+  model::cross_check(document, scenario.plain, survey);
+  scenario.title = scenario.plain.at("title").get<std::string>();
+  scenario.basis = scenario.plain.at("basis").get<std::string>();
+  if (const model::Node* note = document.root().find("note")) scenario.note = note->text();
+  scenario.hash = model::meaning_hash(scenario.plain);
+  scenario.has_race = survey.has_race;
+  scenario.recorders = std::move(survey.recorders);
+  return scenario;
+}
+
+Json load_json(const std::filesystem::path& file) {
+  constexpr std::size_t kLimitMib = 256;  // observations can be far larger than their scenario
+  const std::string text = model::read_up_to(file, kLimitMib);
+  return model::json_of(model::Document(text, file.string(), kLimitMib).root());
+}
+
+}  // namespace poolprobe

@@ -1,0 +1,207 @@
+#include "model/survey.hpp"
+
+#include "model/language.hpp"
+#include "model/meaning.hpp"
+
+namespace poolprobe::model {
+namespace {
+
+struct Place {
+  std::string path;
+  std::string_view owner;  // "main", "task", "thread" or a hook point
+  std::string_view within;
+};
+
+std::string indexed(const std::string& path, std::size_t index) {
+  return path + "[" + std::to_string(index) + "]";
+}
+
+class Surveyor {
+ public:
+  Surveyor(const Document& document, const Json& plain) : document_(document), plain_(plain) {}
+
+  Survey run() {
+    const Node& root = document_.root();
+    visit_pool(root.at("pool"), "");
+    for (const Node& pool : section(document_, "pools")) visit_pool(pool, pool.key);
+    record(root.at("pool"), kPoolType, plain_.at("pool"), "pool");
+    visit_steps(root.at("steps"), plain_.at("steps"), {"steps", "main", {}});
+    for (const Node& task : section(document_, "tasks")) {
+      visit_steps(task, plain_.at("tasks").at(task.key), {"tasks." + task.key, "task", task.key});
+    }
+    const std::vector<Node>& hooks = section(document_, "hooks");
+    for (std::size_t i = 0; i < hooks.size(); ++i) visit_hook(hooks[i], i);
+    check_whole();
+    return std::move(survey_);
+  }
+
+ private:
+  const Json& settings_of(std::string_view pool) const {
+    return pool.empty() ? plain_.at("pool") : plain_.at("pools").at(pool);
+  }
+
+  void visit_pool(const Node& node, std::string_view pool) {
+    const Json& settings = settings_of(pool);
+    if (settings.value("policy", "") == "custom") custom_pools_.insert(pool);
+    const Node* capacity = node.find("capacity");
+    if (capacity && settings.at("queue") != "linked" && capacity->value > kMaxAllocatedCapacity) {
+      document_.fail(*capacity, "\"capacity\" is out of range: this queue allocates it at once, " +
+                                    ("so the limit is " + std::to_string(kMaxAllocatedCapacity)));
+    }
+  }
+
+  void check_pool_exists(const Node& node) const {
+    const Node* pool = node.find("pool");
+    if (!pool || plain_.at("pools").contains(pool->text())) return;
+    std::vector<std::string_view> known;
+    for (const Node& other : section(document_, "pools")) known.emplace_back(other.key);
+    document_.fail(*pool, quote(pool->text()) + " is not a key of \"pools\"" +
+                              (known.empty() ? "; for the main pool, leave \"pool\" out"
+                                             : suggestion(pool->text(), known)));
+  }
+
+  void check_kind(Names kinds, std::string_view pool, std::size_t offset, std::string_view noun,
+                  std::string_view name) const {
+    const auto& kind = settings_of(pool).at("kind").get_ref<const std::string&>();
+    if (kinds.empty() || is_among(kind, kinds)) return;
+    document_.fail_at(offset, describe_pool(pool) + " is of kind " + quote(kind) +
+                                  ", which has no " + std::string(noun) + " " + quote(name) +
+                                  "; that needs " + alternatives(kinds));
+  }
+
+  void visit_hook(const Node& hook, std::size_t index) {
+    check_pool_exists(hook);
+    const Node& point = hook.at("on");
+    check_kind(find_word(kHookPointType, point.text())->kinds, pool_of(hook), point.offset, "hook",
+               point.text());
+    Place place{indexed("hooks", index) + ".steps", point.text(), {}};
+    if (const Node* task = hook.find("task")) place.within = task->text();
+    visit_steps(hook.at("steps"), plain_.at("hooks").at(index).at("steps"), place);
+  }
+
+  void visit_steps(const Node& list, const Json& plain, const Place& place) {
+    bool requeued = false;
+    for (std::size_t i = 0; i < list.children.size(); ++i) {
+      const Node& node = list.children[i];
+      visit_step(node, plain.at(i), {indexed(place.path, i), place.owner, place.within});
+      if (node.at("do").text() == "requeue" && std::exchange(requeued, true)) {
+        document_.fail(node, "a hook can requeue the rejected task only once");
+      }
+    }
+  }
+
+  void visit_step(const Node& node, const Json& plain, const Place& place) {
+    const Node& verb = node.at("do");
+    const Step& step = *find_step(verb.text());
+    check_place(node, step, place);
+    check_pool_exists(node);
+    const std::string_view pool = pool_of(node);
+    check_kind(step.kinds, pool, verb.offset, "step", step.name);
+    record(node, kStepType, plain, place.path);
+    const Mention context{plain.value("future", false) ? kNeedsFuture : 0U, nullptr, pool,
+                          place.within};
+    for (const Key& key : step.arguments) {
+      const Node* argument = node.find(key.name);
+      if (!argument) continue;
+      check_kind(key.kinds, pool, argument->key_offset, "setting", key.name);
+      visit_argument(*argument, *key.type, plain.at(key.name), context,
+                     place.path + "." + argument->key);
+    }
+    if (step.name == "race") survey_.has_race = true;
+    if (step.name == "requeue") survey_.pools_requeued_to.insert(pool);
+    if (step.name == "shutdown_now" || step.name == "stop_gracefully") halted_pools_.insert(pool);
+    if (step.name.ends_with("_returned")) uses_of_returned_.push_back(&node);
+  }
+
+  void visit_argument(const Node& node, const Type& type, const Json& plain, const Mention& context,
+                      const std::string& path) {
+    if (&type == &kStepsType) {
+      visit_steps(node, plain, {path, "thread", context.within});
+    } else if (type.form == Type::kList) {
+      for (std::size_t i = 0; i < node.children.size(); ++i) {
+        visit_argument(node.children[i], *type.item, plain.at(i), context, indexed(path, i));
+      }
+    } else if (type.form == Type::kName) {
+      survey_.mentions.push_back({type.roles | context.roles, &node, context.pool, context.within});
+    } else if (&type == &kFieldType) {
+      check_kind(find_word(type, node.text())->kinds, context.pool, node.offset, "field",
+                 node.text());
+    } else if (&type == &kPolicyType && node.text() == "custom") {
+      custom_pools_.insert(context.pool);
+    }
+  }
+
+  void check_place(const Node& node, const Step& step, const Place& place) const {
+    if (!step.only_in.empty() && !is_among(place.owner, step.only_in)) {
+      document_.fail(node.at("do"), quote(step.name) + " is allowed only " + where_allowed(step));
+    }
+    if (const Node* runs = node.find("runs"); runs && place.owner != "task") {
+      document_.fail_key(*runs,
+                         "\"runs\" is allowed only on a task body's own steps; a hook has "
+                         "\"calls\"");
+    }
+  }
+
+  void record(const Node& node, const Type& type, const Json& plain, const std::string& path) {
+    const Node* name = node.find("as");
+    if (!name) return;
+    const auto [entry, is_new] = survey_.recorders.emplace(
+        name->text(), Recorder{path, summary_line(plain, type), document_.line_of(node.offset),
+                               static_cast<int>(survey_.recorders.size())});
+    if (!is_new) {
+      document_.fail(*name, "two steps record " + quote(name->text()) + "; the other is on line " +
+                                std::to_string(entry->second.line));
+    }
+  }
+
+  void check_whole() const {
+    const Node& steps = document_.root().at("steps");
+    if (survey_.recorders.empty()) {
+      document_.fail_key(steps, "the scenario records nothing; give a step an \"as\"");
+    }
+    if (steps.children.empty() && !plain_.at("pool").contains("as")) {
+      document_.fail(steps, "\"steps\" may be empty only when the pool has an \"as\"");
+    }
+    for (const Node& hook : section(document_, "hooks")) {
+      if (hook.at("on").text() != "rejected" || custom_pools_.contains(pool_of(hook))) continue;
+      document_.fail(hook.at("on"), "this hook can never run: " + describe_pool(pool_of(hook)) +
+                                        " never has the policy \"custom\"");
+    }
+    for (const Node* step : uses_of_returned_) {
+      if (halted_pools_.contains(pool_of(*step))) continue;
+      document_.fail(step->at("do"), quote(step->at("do").text()) +
+                                         " needs a \"shutdown_now\" of " +
+                                         describe_pool(pool_of(*step)));
+    }
+  }
+
+  const Document& document_;
+  const Json& plain_;
+  Survey survey_;
+  std::set<std::string_view> custom_pools_;
+  std::set<std::string_view> halted_pools_;
+  std::vector<const Node*> uses_of_returned_;
+};
+
+}  // namespace
+
+Survey survey_steps(const Document& document, const Json& plain) {
+  return Surveyor(document, plain).run();
+}
+
+std::string_view pool_of(const Node& node) {
+  const Node* pool = node.find("pool");
+  return pool ? pool->text() : std::string_view();
+}
+
+std::string describe_pool(std::string_view pool) {
+  return pool.empty() ? "the pool" : "the pool " + quote(pool);
+}
+
+const std::vector<Node>& section(const Document& document, std::string_view key) {
+  static const std::vector<Node> none;
+  const Node* node = document.root().find(key);
+  return node ? node->children : none;
+}
+
+}  // namespace poolprobe::model
