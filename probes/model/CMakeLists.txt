@@ -11,3 +11,23 @@ poolprobe_target(poolprobe_model)
 target_include_directories(poolprobe_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}
                                            INTERFACE ${PROJECT_SOURCE_DIR}/probes)
 target_link_libraries(poolprobe_model PUBLIC nlohmann_json::nlohmann_json)
+
+if(POOLPROBE_TESTS)
+  poolprobe_test(model_test
+    SOURCES tests/generated_test.cpp tests/meaning_test.cpp tests/mistakes.cpp tests/refusals_test.cpp
+    LIBRARIES poolprobe_model)
+  target_compile_definitions(model_test PRIVATE POOLPROBE_SCRATCH_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+endif()
+
+# `make fuzz-loader` configures with clang and POOLPROBE_SANITIZE=fuzzer-no-link,address,undefined.
+# Other builds compile the target without linking it, so that it cannot rot.
+if(POOLPROBE_SANITIZE MATCHES fuzzer)
+  add_executable(loader_fuzzer fuzz/loader_fuzzer.cpp)
+  target_link_options(loader_fuzzer PRIVATE -fsanitize=fuzzer)
+elseif(POOLPROBE_TESTS)
+  add_library(loader_fuzzer OBJECT fuzz/loader_fuzzer.cpp)
+endif()
+if(TARGET loader_fuzzer)
+  poolprobe_target(loader_fuzzer)
+  target_link_libraries(loader_fuzzer PRIVATE poolprobe_model)
+endif()
