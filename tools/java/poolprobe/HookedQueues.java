@@ -1,0 +1,147 @@
+package poolprobe;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.PriorityBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
+/** The JDK's queues, with the scenario's hooks around the untimed offer and before remove. */
+@SuppressWarnings("serial")
+final class HookedQueues {
+  private static final int DEFAULT_PRIORITY_ALLOCATION = 11;
+
+  private final Run run;
+  private final String poolKey;
+
+  private HookedQueues(Run run, String poolKey) {
+    this.run = run;
+    this.poolKey = poolKey;
+  }
+
+  static BlockingQueue<Runnable> make(Run run, String poolKey, Node spec) {
+    var queues = new HookedQueues(run, poolKey);
+    boolean sized = spec.has("capacity");
+    return switch (spec.text("queue")) {
+      case "array" -> queues.array(spec.size("capacity"), spec.flag("fair"));
+      case "synchronous" -> queues.synchronous(spec.flag("fair"));
+      case "priority" ->
+        queues.priority(sized ? spec.size("capacity") : DEFAULT_PRIORITY_ALLOCATION);
+      default -> queues.linked(sized ? spec.size("capacity") : Integer.MAX_VALUE);
+    };
+  }
+
+  private boolean hookedOffer(Runnable task, Predicate<Runnable> offer) {
+    if (run.hooks.fire("before_offer", poolKey, task) == Interpreter.Ending.REFUSED) {
+      return false;
+    }
+    boolean taken = offer.test(task);
+    run.hooks.fire("after_offer", poolKey, task);
+    return taken;
+  }
+
+  private Object removing(Object task) {
+    run.hooks.fire("before_remove", poolKey, (Runnable) task);
+    return task;
+  }
+
+  private BlockingQueue<Runnable> linked(int capacity) {
+    return new LinkedBlockingQueue<Runnable>(capacity) {
+      @Override
+      public boolean offer(Runnable task) {
+        return hookedOffer(task, super::offer);
+      }
+
+      @Override
+      public boolean remove(Object task) {
+        return super.remove(removing(task));
+      }
+    };
+  }
+
+  private BlockingQueue<Runnable> array(int capacity, boolean fair) {
+    return new ArrayBlockingQueue<Runnable>(capacity, fair) {
+      @Override
+      public boolean offer(Runnable task) {
+        return hookedOffer(task, super::offer);
+      }
+
+      @Override
+      public boolean remove(Object task) {
+        return super.remove(removing(task));
+      }
+    };
+  }
+
+  private BlockingQueue<Runnable> synchronous(boolean fair) {
+    return new SynchronousQueue<Runnable>(fair) {
+      @Override
+      public boolean offer(Runnable task) {
+        return hookedOffer(task, super::offer);
+      }
+
+      @Override
+      public boolean remove(Object task) {
+        return super.remove(removing(task));
+      }
+    };
+  }
+
+  private BlockingQueue<Runnable> priority(int allocation) {
+    return new PriorityBlockingQueue<Runnable>(
+        allocation, Comparator.comparingLong(this::priorityOf)) {
+      @Override
+      public boolean offer(Runnable task) {
+        return hookedOffer(task, super::offer);
+      }
+
+      @Override
+      public boolean remove(Object task) {
+        return super.remove(removing(task));
+      }
+
+      // The JDK routes these two through the untimed offer, whose hooks they must not fire.
+      @Override
+      public void put(Runnable task) {
+        super.offer(task);
+      }
+
+      @Override
+      public boolean offer(Runnable task, long timeout, TimeUnit unit) {
+        return super.offer(task);
+      }
+
+      @Override
+      public Runnable take() throws InterruptedException {
+        return head(super.take());
+      }
+
+      @Override
+      public Runnable poll() {
+        return head(super.poll());
+      }
+
+      @Override
+      public Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
+        return head(super.poll(timeout, unit));
+      }
+
+      private Runnable head(Runnable taken) {
+        if (taken != null) {
+          run.deliberate.sawOrder(this, List.of(taken));
+        }
+        return taken;
+      }
+    };
+  }
+
+  private long priorityOf(Runnable task) {
+    Node priorities = run.scenario.child("priorities");
+    String name = run.names.of(task);
+    return priorities.has(name) ? priorities.number(name) : 0;
+  }
+}

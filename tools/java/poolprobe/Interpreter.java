@@ -1,0 +1,79 @@
+package poolprobe;
+
+import com.google.gson.JsonObject;
+import java.util.List;
+import java.util.concurrent.Callable;
+
+/** Runs lists of steps on the calling thread, and records their outcomes. */
+final class Interpreter {
+  enum Ending { COMPLETED, REFUSED, START_FAILS }
+
+  /** The result of a step that has none. */
+  static final String OK = "ok";
+
+  private final Run run;
+  private final Steps steps;
+
+  Interpreter(Run run) {
+    this.run = run;
+    steps = new Steps(run);
+  }
+
+  /** Throws, unchecked, whatever a step without `as` throws. */
+  Ending perform(List<Node> list, Frame frame) {
+    for (Node step : list) {
+      if (run.isOver()) {
+        break;
+      }
+      if (!step.selects("runs", frame.turn())) {
+        continue;
+      }
+      if (step.text("do").equals("refuse")) {
+        return Ending.REFUSED;
+      }
+      if (step.text("do").equals("fail_start")) {
+        return Ending.START_FAILS;
+      }
+      perform(step, frame);
+    }
+    return Ending.COMPLETED;
+  }
+
+  void perform(Node step, Frame frame) {
+    ScenarioThread thread = ScenarioThread.current();
+    Activity outer = thread.activity;
+    run.clock.checkpoint();
+    thread.activity = new Activity(step, frame);
+    try {
+      record(step.text("as"), frame.repeats(), () -> steps.perform(step, frame));
+    } finally {
+      thread.activity = outer;
+      run.clock.checkpoint();
+    }
+  }
+
+  /** Returns whether the action returned. Without a name, what it throws propagates. */
+  boolean record(String name, boolean listed, Callable<Object> action) {
+    int place = name == null ? -1 : run.journal.begin(name, listed);
+    try {
+      Object result = action.call();
+      if (name != null) {
+        run.journal.complete(name, place, Json.of(result));
+      }
+      return true;
+    } catch (Throwable thrown) {
+      if (name == null) {
+        throw Thrown.<Error>unchecked(thrown);
+      }
+      run.journal.complete(name, place, describe(thrown));
+      return false;
+    }
+  }
+
+  JsonObject describe(Throwable thrown) {
+    if (thrown instanceof StackOverflowError overflow) {
+      run.deliberate.stackOverflowed(overflow);
+    }
+    return Thrown.describe(thrown);
+  }
+}

@@ -1,0 +1,59 @@
+package poolprobe;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Runs scenarios on this JDK's executors: one from a file, or one a line from standard input. */
+public final class Main {
+  private static final PrintStream OUT = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+
+  private Main() {}
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    if (args.length != 1) {
+      System.err.println("usage: poolprobe.Main FILE | --serve");
+      System.exit(2);
+    }
+    if (args[0].equals("--serve")) {
+      serve();
+    } else {
+      OUT.println(answer(Files.readString(Path.of(args[0]))));
+    }
+    // An orderly exit would wait for any thread that a scenario left behind.
+    Runtime.getRuntime().halt(0);
+  }
+
+  private static void serve() throws IOException, InterruptedException {
+    var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    for (String line = input.readLine(); line != null; line = input.readLine()) {
+      JsonObject answer = answer(line);
+      OUT.println(answer);
+      if (answer.has("retire")) {
+        return;
+      }
+    }
+  }
+
+  private static JsonObject answer(String text) throws InterruptedException {
+    JsonObject answer;
+    try {
+      var scenario = new Node(JsonParser.parseString(text).getAsJsonObject());
+      WarmUp.before(scenario);
+      answer = new Supervisor(new Run(scenario)).supervise();
+    } catch (RuntimeException e) {
+      answer = Json.object("error", "not a scenario as `poolprobe` hands them over: " + e);
+    }
+    answer.addProperty("runtime",
+        System.getProperty("java.runtime.name") + " (build "
+            + System.getProperty("java.runtime.version") + ")");
+    answer.addProperty("java_feature", Runtime.version().feature());
+    return answer;
+  }
+}

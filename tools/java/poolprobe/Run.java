@@ -1,0 +1,118 @@
+package poolprobe;
+
+import com.google.gson.JsonObject;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+
+/**
+ * One run of one scenario: its parts, and its answer once there is one.
+ *
+ * <p>The runner guards its own state with monitors and atomics only. Unlike the locks of
+ * java.util.concurrent they leave a thread's interrupt flag and park permit alone.
+ */
+final class Run {
+  final Node scenario;
+  final Journal journal = new Journal();
+  final Names names = new Names();
+  final Deliberate deliberate = new Deliberate();
+  final Threads threads = new Threads(this);
+  final Interpreter interpreter = new Interpreter(this);
+  final Fields fields = new Fields(this);
+  final Script script = new Script(this);
+  final Clock clock;
+  final Hooks hooks;
+
+  /** By key; the scenario's first pool has the key "". */
+  final Map<String, Pool> pools = new ConcurrentHashMap<>();
+  final Map<String, CountDownLatch> gates = new ConcurrentHashMap<>();
+  final Map<String, Semaphore> semaphores = new HashMap<>();
+  final Map<String, Future<?>> futures = new ConcurrentHashMap<>();
+
+  private final Map<String, Task> tasks = new ConcurrentHashMap<>();
+  private final Random jitter;
+  private volatile JsonObject answer;
+
+  Run(Node scenario) {
+    this.scenario = scenario;
+    clock = new Clock(this);
+    hooks = new Hooks(this);
+    Node options = scenario.child("options");
+    jitter =
+        options.has("jitter") ? new Random(options.number("jitter") * 0x9E3779B97F4A7C15L) : null;
+    Node permits = scenario.child("semaphores");
+    for (String name : permits.keys()) {
+      semaphores.put(name, new Semaphore(permits.size(name), true));
+    }
+  }
+
+  static String poolKey(Node stepOrHook) {
+    return stepOrHook.has("pool") ? stepOrHook.text("pool") : "";
+  }
+
+  Pool pool(Node step) {
+    return pools.get(poolKey(step));
+  }
+
+  Task task(String name) {
+    return tasks.computeIfAbsent(name, key -> new Task(this, key));
+  }
+
+  CountDownLatch gate(String name) {
+    return gates.computeIfAbsent(name, key -> new CountDownLatch(1));
+  }
+
+  Future<?> future(String task) {
+    Future<?> future = futures.get(task);
+    if (future == null) {
+      throw fail("no future of " + task + " exists yet");
+    }
+    return future;
+  }
+
+  void publish(String task, Future<?> future) {
+    names.assign(future, task);
+    futures.put(task, future);
+  }
+
+  /** Spins, because a sleeping thread would look settled. */
+  void jitter() {
+    if (jitter != null && jitter.nextBoolean()) {
+      long end = System.nanoTime() + jitter.nextInt(300_000);
+      while (System.nanoTime() - end < 0) {
+        Thread.onSpinWait();
+      }
+    }
+  }
+
+  /** Ends the run with an error. The caller throws the result. */
+  Error fail(String cause) {
+    finish(Json.object("error", cause));
+    return new Thrown.Abandoned();
+  }
+
+  /** The first answer stands. From then on, steps and hooks do nothing. */
+  synchronized void finish(JsonObject first) {
+    if (answer == null) {
+      deliberate.addTo(first);
+      answer = first;
+      notifyAll();
+    }
+  }
+
+  boolean isOver() {
+    return answer != null;
+  }
+
+  /** Null if there is none after that long. */
+  synchronized JsonObject awaitAnswer(long millis) throws InterruptedException {
+    if (answer == null) {
+      wait(millis);
+    }
+    return answer;
+  }
+}

@@ -1,0 +1,62 @@
+package poolprobe;
+
+import com.google.gson.JsonObject;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+
+/** The exceptions of `throw` steps, and the JSON form of any exception. */
+@SuppressWarnings("serial")
+final class Thrown {
+  /** Unwinds a thread whose run has already ended in an error. */
+  static final class Abandoned extends Error {}
+
+  /** Only a scenario's own messages are recorded: the JDK's hold addresses and counts. */
+  private interface Scripted {}
+
+  private static final class IllegalState extends IllegalStateException implements Scripted {
+    IllegalState(String message) {
+      super(message);
+    }
+  }
+
+  private static final class Cancellation extends CancellationException implements Scripted {
+    Cancellation(String message) {
+      super(message);
+    }
+  }
+
+  private static final class Interrupted extends InterruptedException implements Scripted {
+    Interrupted(String message) {
+      super(message);
+    }
+  }
+
+  private Thrown() {}
+
+  static Exception by(Node step) {
+    String message = step.text("message");
+    return switch (step.text("type")) {
+      case "cancellation" -> new Cancellation(message);
+      case "interrupted" -> new Interrupted(message);
+      default -> new IllegalState(message);
+    };
+  }
+
+  static JsonObject describe(Throwable thrown) {
+    if (thrown instanceof Scripted) {
+      return Json.object("threw", thrown.getClass().getSuperclass().getSimpleName(), "message",
+          thrown.getMessage());
+    }
+    JsonObject description = Json.object("threw", thrown.getClass().getSimpleName());
+    if (thrown instanceof ExecutionException && thrown.getCause() != null) {
+      description.add("cause", describe(thrown.getCause()));
+    }
+    return description;
+  }
+
+  /** Lets a checked exception leave a Runnable or a hook unwrapped. */
+  @SuppressWarnings("unchecked")
+  static <T extends Throwable> Error unchecked(Throwable thrown) throws T {
+    throw (T) thrown;
+  }
+}
