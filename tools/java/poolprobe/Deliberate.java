@@ -32,7 +32,7 @@ final class Deliberate {
     for (StackTraceElement frame : overflow.getStackTrace()) {
       if (frame.getClassName().equals(ThreadPoolExecutor.DiscardOldestPolicy.class.getName())) {
         seen = "discard-oldest with nothing to drop overflows Java's stack; the C++ executor drops "
-               + "the new task";
+            + "the new task";
       }
     }
   }
@@ -77,7 +77,7 @@ final class Deliberate {
     if (one != null && other != null && one != other
         && queue.comparator().compare(one, other) == 0) {
       seen = "the order among equal priorities is unspecified in Java; the C++ executor keeps "
-             + "submission order";
+          + "submission order";
     }
   }
 
@@ -91,7 +91,7 @@ final class Deliberate {
     }
     if (undue > 1) {
       seen = "the order of undue tasks from a scheduled pool's shutdown_now is unspecified in "
-             + "Java; the C++ executor gives due order";
+          + "Java; the C++ executor gives due order";
     }
   }
 }

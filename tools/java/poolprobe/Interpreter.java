@@ -74,6 +74,9 @@ final class Interpreter {
     if (thrown instanceof StackOverflowError overflow) {
       run.deliberate.stackOverflowed(overflow);
     }
+    if (thrown instanceof OutOfMemoryError && !run.threads.hasFailedOnPurpose()) {
+      run.fail("the JVM ran out of memory or threads: " + thrown.getMessage());
+    }
     return Thrown.describe(thrown);
   }
 }

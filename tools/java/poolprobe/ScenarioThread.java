@@ -2,6 +2,9 @@ package poolprobe;
 
 /** A thread of a scenario: main, a worker or a spawned one. */
 final class ScenarioThread extends Thread {
+  /** Makes a start really fail. Overriding start() would not do: newer JDKs' pools bypass it. */
+  private static final long IMPOSSIBLE_STACK_BYTES = 1L << 60;
+
   /** The key of a worker's pool; null for other threads. */
   final String poolKey;
 
@@ -11,26 +14,13 @@ final class ScenarioThread extends Thread {
   /** Null until the thread runs. */
   volatile KernelThread kernel;
 
-  private final Threads threads;
-  private final boolean startFails;
-
-  ScenarioThread(Threads threads, String name, String poolKey, Runnable body, boolean startFails) {
-    super(body, name);
-    this.threads = threads;
+  ScenarioThread(String name, String poolKey, Runnable body, boolean startFails) {
+    super(null, body, name, startFails ? IMPOSSIBLE_STACK_BYTES : 0);
     this.poolKey = poolKey;
-    this.startFails = startFails;
   }
 
   static ScenarioThread current() {
     return (ScenarioThread) currentThread();
-  }
-
-  @Override
-  public void start() {
-    if (startFails) {
-      throw new OutOfMemoryError("unable to create native thread");
-    }
-    threads.start(this, super::start);
   }
 
   @Override

@@ -11,8 +11,9 @@ final class Threads {
   static final int LIMIT = 2000;
 
   private final Run run;
-  private final List<ScenarioThread> started = new ArrayList<>();
+  private final List<ScenarioThread> made = new ArrayList<>();
   private final Map<String, ScenarioThread> byName = new HashMap<>();
+  private boolean failedOnPurpose;
   private volatile ScenarioThread main;
 
   Threads(Run run) {
@@ -52,33 +53,19 @@ final class Threads {
     thread.interrupt();
   }
 
-  /** The thread is listed before it starts, so that settling cannot miss it. */
-  void start(ScenarioThread thread, Runnable starter) {
-    boolean tooMany;
-    synchronized (this) {
-      tooMany = started.size() > LIMIT && live().size() > LIMIT;
-      if (!tooMany) {
-        started.add(thread);
-      }
-    }
-    if (tooMany) {
-      throw run.fail("the scenario has more than 2,000 live threads");
-    }
-    try {
-      starter.run();
-    } catch (OutOfMemoryError e) {
-      synchronized (this) {
-        started.remove(thread);
-      }
-      throw run.fail(
-          "this machine could not start thread " + thread.getName() + ": " + e.getMessage());
-    }
+  /** Whether an OutOfMemoryError may be the scenario's doing, and not the machine's. */
+  synchronized boolean hasFailedOnPurpose() {
+    return failedOnPurpose;
   }
 
-  /** Main included. */
+  /**
+   * Main included. A thread stops being NEW before its starter goes on, so settling misses none.
+   */
   synchronized List<ScenarioThread> live() {
-    started.removeIf(Threads::releaseIfEnded);
-    return new ArrayList<>(started);
+    made.removeIf(Threads::releaseIfEnded);
+    List<ScenarioThread> live = new ArrayList<>(made);
+    live.removeIf(thread -> thread.getState() == Thread.State.NEW);
+    return live;
   }
 
   /** The `threads` field. */
@@ -103,7 +90,14 @@ final class Threads {
 
   private synchronized ScenarioThread make(
       String name, String poolKey, Runnable body, boolean startFails) {
-    var thread = new ScenarioThread(this, name, poolKey, body, startFails);
+    var thread = new ScenarioThread(name, poolKey, body, startFails);
+    if (startFails) {
+      failedOnPurpose = true;
+    } else if (made.size() > LIMIT && live().size() > LIMIT) {
+      throw run.fail("the scenario has more than 2,000 live threads");
+    } else {
+      made.add(thread);
+    }
     thread.setUncaughtExceptionHandler((dying, thrown) -> uncaught(thread, thrown));
     byName.put(name, thread);
     return thread;
