@@ -1,0 +1,71 @@
+# A thin front for CMake. A target lists the package groups that it needs (tools/setup/packages.txt)
+# as needs-GROUP, and the missing ones are installed first unless NO_INSTALL=1.
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+CMAKE_ARGS ?=
+CTEST_ARGS ?=
+FUZZ_SECONDS ?= 120
+
+# CMake reads this only for a new folder, so one that you configured yourself keeps its generator.
+export CMAKE_GENERATOR ?= Ninja
+
+POOLPROBE = $(BUILD)/bin/poolprobe
+SOURCES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.cpp' '*.hpp' '*.java'))
+
+# $(call build,TARGETS[,CMAKE OPTIONS[,FOLDER]])
+define build
+@cmake -S . -B $(or $3,$(BUILD)) --log-level=WARNING -DPOOLPROBE_TESTS=OFF $2 $(CMAKE_ARGS) >/dev/null
+@cmake --build $(or $3,$(BUILD)) --parallel $(JOBS) --target $1
+endef
+
+.NOTPARALLEL:
+.PHONY: all probes test transcript docs package fuzz-loader format check-format clean
+
+all: needs-build
+	$(call build,all)
+
+probes: needs-build
+	$(call build,probes)
+	@$(POOLPROBE) check
+
+test: needs-build needs-jdk needs-package needs-test
+	$(call build,all,-DPOOLPROBE_TESTS=ON)
+	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_ARGS)
+
+transcript: needs-build
+	$(call build,probes) >&2
+	@$(POOLPROBE) transcript
+
+# $(call generate,PAGE,ARGUMENTS): a failed command leaves the page as it was.
+generate = $(POOLPROBE) $2 >$(BUILD)/page.tmp && mv $(BUILD)/page.tmp docs/$1
+
+docs: needs-build
+	$(call build,poolprobe)
+	$(call generate,scenario.schema.json,schema)
+	$(call generate,scenario-reference.md,reference)
+	$(call generate,behaviours.md,list --markdown)
+
+package: needs-build needs-package
+	$(call build,package)
+
+FUZZ = $(BUILD)/fuzz-loader
+FUZZ_OPTIONS = -DCMAKE_CXX_COMPILER=clang++-19 -DPOOLPROBE_SANITIZE=fuzzer-no-link,address,undefined
+
+fuzz-loader: needs-build needs-fuzzer
+	$(call build,loader_fuzzer,$(FUZZ_OPTIONS),$(FUZZ))
+	mkdir -p $(FUZZ)/corpus
+	$(FUZZ)/bin/loader_fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=5 -artifact_prefix=$(FUZZ)/ \
+	  $(FUZZ)/corpus probes/scenarios
+
+format: needs-format
+	@clang-format-19 -i $(SOURCES)
+
+check-format: needs-format
+	@clang-format-19 --dry-run --Werror $(SOURCES)
+
+clean:
+	rm -rf $(BUILD)
+
+needs-%:
+	@tools/setup/install-packages.sh $* >&2
