@@ -1,0 +1,74 @@
+// The subcommands and their options. Each returns an exit status, or throws for bad input.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace poolprobe {
+
+// An empty string stands for an option that was not given.
+struct CorpusOptions {
+  std::vector<std::string> patterns;
+  std::string scenarios;
+  std::string expected;
+  std::string basis;
+};
+
+inline constexpr double kDefaultTimeoutSeconds = 20;
+
+struct SubjectOptions {
+  std::string command;
+  bool jdk = false;
+  std::string java_home;
+  double timeout_seconds = kDefaultTimeoutSeconds;
+};
+
+struct CheckOptions {
+  CorpusOptions corpus;
+  SubjectOptions subject;
+  unsigned jobs = 0;
+  bool fail_fast = false;
+  bool verbose = false;
+  std::string known_failures;
+  std::string write_known_failures;
+  std::string junit;
+  std::string json;
+  std::string html;
+};
+
+inline constexpr int kFewestCaptureRuns = 10;
+
+struct CaptureOptions {
+  CorpusOptions corpus;
+  SubjectOptions subject;
+  unsigned jobs = 0;
+  int runs = kFewestCaptureRuns;
+  bool verify = false;
+};
+
+struct RunFileOptions {
+  std::string file;
+  SubjectOptions subject;
+  bool trace = false;
+};
+
+struct ListOptions {
+  CorpusOptions corpus;
+  bool markdown = false;
+};
+
+int check_command(const CheckOptions& options);
+int capture_command(const CaptureOptions& options);
+int run_command(const RunFileOptions& options);
+int list_command(const ListOptions& options);
+int transcript_command();
+int schema_command();
+int reference_command();
+
+// Replaces this process with the explorer.
+[[noreturn]] void explore_command(std::vector<std::string> arguments);
+
+// In a catch block: prints what a command threw, and returns the exit status for it.
+int report_current_exception();
+
+}  // namespace poolprobe

@@ -1,0 +1,47 @@
+// What a subject said about one scenario.
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "harness/system/process.hpp"
+#include "model/scenario.hpp"
+
+namespace poolprobe {
+
+struct Answer {
+  enum class Kind {
+    observed,
+    unsupported,
+    void_run,
+    error,
+    broke,  // a crash, a hang, or output that is no answer
+  };
+
+  Kind kind = Kind::broke;
+  std::string reason;  // for every kind but `observed`
+  Json observations;
+  std::set<std::string> missing;  // fields that the subject lacks
+  Json trace;                     // a list of frames, or null
+  std::string stderr_text;
+  int void_runs = 0;  // that came before this answer
+
+  // From the Java runner, and from servers.
+  std::string runtime;
+  int java_feature = 0;
+  std::string deliberate;  // the deliberate difference that the run observed, if any
+  bool retire = false;
+
+  bool observed() const { return kind == Kind::observed; }
+};
+
+// Whatever the output holds, the result is an answer: at worst one of kind `broke`.
+Answer read_answer(const Output& output);
+
+// Compact JSON. Bytes that are not UTF-8 become U+FFFD.
+std::string json_text(const Json& value);
+
+// An object or a list as the value of a top-level key, with one member a line.
+std::string json_block(const Json& value);
+
+}  // namespace poolprobe

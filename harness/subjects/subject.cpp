@@ -1,0 +1,124 @@
+#include "harness/subjects/subject.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/errors.hpp"
+#include "harness/subjects/jdk.hpp"
+#include "harness/system/files.hpp"
+#include "harness/system/layout.hpp"
+
+namespace poolprobe {
+namespace {
+
+constexpr Seconds kServerStartLimit{120};
+
+std::string request_text(const Scenario& scenario, const RunOptions& options) {
+  Json request = scenario.plain;
+  if (options.trace) request["options"]["trace"] = true;
+  if (options.jitter) request["options"]["jitter"] = *options.jitter;
+  return json_text(request);
+}
+
+const std::string& greeting_request() {
+  static const std::string request =
+      request_text(parse_scenario(R"({"title": "A server answers", "pool": {},
+                         "steps": [{"do": "shutdown", "as": "shutdown"}]})",
+                                  "greeting"),
+                   {});
+  return request;
+}
+
+// A shell's statuses for "cannot execute" and "not found". The dynamic loader also uses the second.
+bool never_started(const Output& output) {
+  return output.exit_code == 126 || output.exit_code == 127;
+}
+
+}  // namespace
+
+Answer until_not_void(const std::function<Answer()>& run) {
+  Answer answer;
+  for (int void_runs = 0; void_runs < kMostVoidRuns; ++void_runs) {
+    answer = run();
+    answer.void_runs = void_runs;
+    if (answer.kind != Answer::Kind::void_run) return answer;
+  }
+  answer.kind = Answer::Kind::error;
+  answer.void_runs = kMostVoidRuns;
+  answer.reason = fmt::format("the machine is too busy: {} runs in a row were void (the last: {})",
+                              kMostVoidRuns, answer.reason);
+  return answer;
+}
+
+Answer Subject::run(const Scenario& scenario, const RunOptions& options) {
+  const std::string request = request_text(scenario, options);
+  return until_not_void([&] { return run_once(request, options.time_limit); });
+}
+
+Answer CommandSubject::run_once(const std::string& request, Seconds time_limit) {
+  const auto file = folder_.path() / fmt::format("scenario-{}.json", ++files_made_);
+  write_atomically(file, request + "\n");
+  Command command = command_;
+  command.push_back(file);
+  const Output output = run_process(command, time_limit);
+  std::filesystem::remove(file);
+  Answer answer = read_answer(output);
+  if (never_started(output)) {
+    throw SetupError(
+        fmt::format("cannot start the subject: it {}\n{}", output.failure, answer.stderr_text));
+  }
+  return answer;
+}
+
+ServerSubject::ServerSubject(Command command) : command_(std::move(command)) {
+  command_.emplace_back("--serve");
+}
+
+Answer ServerSubject::greet() { return run_once(greeting_request(), kServerStartLimit); }
+
+Answer ServerSubject::run_once(const std::string& request, Seconds time_limit) {
+  std::unique_ptr<Process> server = take_or_start();
+  Answer answer = read_answer(server->exchange(request, time_limit));
+  if (answer.kind != Answer::Kind::broke && !answer.retire) {
+    const std::scoped_lock lock(idle_mutex_);
+    idle_.push_back(std::move(server));
+  }
+  return answer;
+}
+
+std::unique_ptr<Process> ServerSubject::take_idle() {
+  const std::scoped_lock lock(idle_mutex_);
+  if (idle_.empty()) return nullptr;
+  std::unique_ptr<Process> server = std::move(idle_.front());
+  idle_.pop_front();
+  return server;
+}
+
+std::unique_ptr<Process> ServerSubject::take_or_start() {
+  if (auto server = take_idle()) return server;
+  const std::scoped_lock lock(start_mutex_);
+  if (auto server = take_idle()) return server;
+  // The greeting keeps start-up out of the first scenario's time limit.
+  auto server = std::make_unique<Process>(command_);
+  const Answer answer = read_answer(server->exchange(greeting_request(), kServerStartLimit));
+  if (answer.kind == Answer::Kind::broke) {
+    throw SetupError(fmt::format("cannot start {} as a server: {}\n{}", command_.front(),
+                                 answer.reason, answer.stderr_text));
+  }
+  return server;
+}
+
+Command builtin_probe() { return {bundled_program("poolprobe-juc")}; }
+
+Command shell_command(const std::string& text) {
+  // A line end after the text would make the scenario file a command of its own.
+  const std::string trimmed = text.substr(0, text.find_last_not_of(" \t\r\n;") + 1);
+  if (trimmed.empty()) throw SetupError("--subject needs a command");
+  return {"/bin/sh", "-c", trimmed + " \"$@\"", "sh"};
+}
+
+Command command_of(const SubjectOptions& options) {
+  if (options.jdk) return java_runner(options.java_home);
+  return options.command.empty() ? builtin_probe() : shell_command(options.command);
+}
+
+}  // namespace poolprobe

@@ -1,0 +1,131 @@
+#include "harness/suite/difference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "harness/subjects/answer.hpp"
+#include "harness/suite/steps.hpp"
+#include "harness/system/text.hpp"
+
+namespace poolprobe {
+namespace {
+
+constexpr std::size_t kShownValue = 400;
+
+const Json* member_of(const Json& object, const std::string& key) {
+  const auto found = object.find(key);
+  return found == object.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> keys_of_either(const Json& left, const Json& right) {
+  std::set<std::string> keys;
+  for (const Json* object : {&left, &right}) {
+    for (const auto& member : object->items()) keys.insert(member.key());
+  }
+  return {keys.begin(), keys.end()};
+}
+
+bool both_agree(const Json* left, const Json* right) {
+  return left != nullptr && right != nullptr && same_value(*left, *right);
+}
+
+// Two exceptions of different classes, or two short lists, say more whole than in part.
+bool reads_better_whole(const Json& left, const Json& right) {
+  if (left.type() != right.type() || !left.is_structured()) return true;
+  if (left.is_object()) return left.contains("threw") || right.contains("threw");
+  return left.size() != right.size() || json_text(left).size() < kShownValue / 4;
+}
+
+Difference narrowed(const std::string& field, const Json* left, const Json* right) {
+  if (left != nullptr && right != nullptr && !reads_better_whole(*left, *right)) {
+    if (left->is_array()) {
+      const auto [ours, theirs] =
+          std::mismatch(left->begin(), left->end(), right->begin(), same_value);
+      return narrowed(fmt::format("{}[{}]", field, ours - left->begin()), &*ours, &*theirs);
+    }
+    for (const std::string& key : keys_of_either(*left, *right)) {
+      const Json* ours = member_of(*left, key);
+      const Json* theirs = member_of(*right, key);
+      if (!both_agree(ours, theirs)) return narrowed(field + "." + key, ours, theirs);
+    }
+  }
+  Difference difference{.field = field};
+  if (left != nullptr) difference.expected.emplace(*left);
+  if (right != nullptr) difference.actual.emplace(*right);
+  return difference;
+}
+
+void remove_from_outcome(const std::set<std::string>& fields, Json& outcome,
+                         std::set<std::string>& removed) {
+  if (outcome.is_array()) {
+    for (Json& of_one_run : outcome) remove_from_outcome(fields, of_one_run, removed);
+  } else if (outcome.is_object() && !outcome.contains("threw")) {
+    for (const std::string& field : fields) {
+      if (outcome.erase(field) > 0) removed.insert(field);
+    }
+  }
+}
+
+}  // namespace
+
+bool same_value(const Json& left, const Json& right) {
+  if (left.is_number() && right.is_number()) {
+    return left == right && (left.get<double>() < 0) == (right.get<double>() < 0);
+  }
+  if (!left.is_structured() || left.type() != right.type()) return left == right;
+  if (left.size() != right.size()) return false;
+  for (auto ours = left.begin(), theirs = right.begin(); ours != left.end(); ++ours, ++theirs) {
+    if (left.is_object() && ours.key() != theirs.key()) return false;
+    if (!same_value(*ours, *theirs)) return false;
+  }
+  return true;
+}
+
+std::optional<Difference> first_difference(const Scenario& scenario, const Json& expected,
+                                           const Json& actual) {
+  std::optional<std::pair<int, std::string>> first;
+  for (const std::string& name : keys_of_either(expected, actual)) {
+    if (both_agree(member_of(expected, name), member_of(actual, name))) continue;
+    const auto step = scenario.recorders.find(name);
+    const int order =
+        step == scenario.recorders.end() ? std::numeric_limits<int>::max() : step->second.order;
+    if (!first || order < first->first) first.emplace(order, name);
+  }
+  if (!first) return std::nullopt;
+  const std::string& name = first->second;
+  Difference difference = narrowed(name, member_of(expected, name), member_of(actual, name));
+  difference.observation = name;
+  if (scenario.recorders.contains(name)) difference.step = scenario.recorders.at(name);
+  return difference;
+}
+
+std::pair<std::string, std::string> shown_values(const Difference& difference) {
+  const auto text_of = [](const std::optional<Json>& value) {
+    return value ? json_text(*value) : "(not recorded)";
+  };
+  const std::string left = text_of(difference.expected);
+  const std::string right = text_of(difference.actual);
+  const auto common = static_cast<std::size_t>(
+      std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first - left.begin());
+  const auto shortened = [common](std::string_view text) {
+    return abridged(text.substr(0, common), kShownValue) +
+           abridged(text.substr(common), kShownValue);
+  };
+  return {shortened(left), shortened(right)};
+}
+
+std::set<std::string> remove_fields(const Scenario& scenario, const std::set<std::string>& fields,
+                                    Json& observations) {
+  std::set<std::string> removed;
+  if (fields.empty()) return removed;
+  for_each_step(scenario, [&](const Json& step) {
+    if (step["do"] != "observe") return;
+    const auto outcome = observations.find(step["as"].get<std::string>());
+    if (outcome != observations.end()) remove_from_outcome(fields, *outcome, removed);
+  });
+  return removed;
+}
+
+}  // namespace poolprobe

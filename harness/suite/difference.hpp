@@ -1,0 +1,34 @@
+// Comparing observations.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+
+#include "model/scenario.hpp"
+
+namespace poolprobe {
+
+struct Difference {
+  std::string observation;
+  std::string field;  // the observation's name and the way into it, such as "end.outcomes.A"
+  std::optional<Json> expected;  // empty if that side has no such value
+  std::optional<Json> actual;
+  std::optional<Recorder> step;  // empty if the scenario records no such observation
+};
+
+// The first in the order of the scenario's steps, narrowed to the innermost field that differs.
+std::optional<Difference> first_difference(const Scenario& scenario, const Json& expected,
+                                           const Json& actual);
+
+// Both sides as text of a readable length that includes the place where they part.
+std::pair<std::string, std::string> shown_values(const Difference& difference);
+
+// Equality that, unlike Json's own, tells 18446744073709551615 from -1.
+bool same_value(const Json& left, const Json& right);
+
+// Takes `fields` out of what the scenario's observe steps recorded. Returns those that were there.
+std::set<std::string> remove_fields(const Scenario& scenario, const std::set<std::string>& fields,
+                                    Json& observations);
+
+}  // namespace poolprobe

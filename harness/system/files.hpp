@@ -1,0 +1,15 @@
+// Whole files. Both functions throw SetupError, naming the file and the cause.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace poolprobe {
+
+std::string read_text(const std::filesystem::path& file);
+
+// Makes missing folders. A reader sees the old text or the new, never a part.
+void write_atomically(const std::filesystem::path& file, std::string_view text);
+
+}  // namespace poolprobe
