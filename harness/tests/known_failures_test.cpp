@@ -1,0 +1,74 @@
+#include "harness/tests/workspace.hpp"
+
+namespace poolprobe {
+namespace {
+
+class KnownFailuresList : public Workspace {
+ protected:
+  static constexpr const char* kUse = "--known-failures known.json";
+  static constexpr const char* kWrite = "--write-known-failures known.json";
+
+  void list(const std::string& entries) const {
+    write("known.json", R"({"format": 1, "known_failures": {)" + entries + "}}");
+  }
+  Json listed() const { return load_json(path("known.json"))["known_failures"]; }
+};
+
+TEST_F(KnownFailuresList, TheFirstListTurnsARunGreenUntilSomethingElseBreaks) {
+  const std::string differs = observing(kOneWorkerTooMany);
+  EXPECT_THAT(check(differs, kWrite), Exits(0, "known.json lists 1 known failure"));
+  EXPECT_EQ(listed(), Json({{"pool/runs", "after.pool_size is 2, but in Java 1"}}));
+  EXPECT_THAT(check(differs, kUse), Exits(0, "1 known failure", "0 passed, 0 failed"));
+  add("pool/second");
+  EXPECT_THAT(check(differs, kUse), Exits(1, "FAIL pool/second", "0 passed, 1 failed"));
+}
+
+TEST_F(KnownFailuresList, AnEntryThatPassesFailsTheRun) {
+  list(R"("pool/runs": "grows early")");
+  EXPECT_THAT(check(observing(kObserved), kUse), Exits(1, "now passes", "known.json"));
+}
+
+TEST_F(KnownFailuresList, AnEntryThatNoLongerExistsFailsTheRunButAnUnchosenOneDoesNot) {
+  add("pool/second");
+  list(R"("pool/second": "grows early")");
+  EXPECT_THAT(check(observing(kObserved), std::string(kUse) + " pool/runs"), Exits(0));
+  list(R"("pool/gone": "grows early")");
+  EXPECT_THAT(check(observing(kObserved), kUse), Exits(1, "FAIL pool/gone", "no longer exists"));
+}
+
+TEST_F(KnownFailuresList, ExcusesNeitherAStaleFileNorARunThatComparedNothing) {
+  list(R"("pool/runs": "crashes")");
+  EXPECT_THAT(check("exit 1", kUse), Exits(2, "Nothing was compared"));
+  write("scenarios/pool/runs.json", scenario_with("{}", R"({"core": 2})"));
+  EXPECT_THAT(check(observing(kObserved), kUse), Exits(2, "is stale"));
+}
+
+TEST_F(KnownFailuresList, RewritingKeepsReasonsAndUnchosenEntries) {
+  add("other/unchosen");
+  list(R"("pool/runs": "ours", "other/unchosen": "kept", "pool/gone": "dropped")");
+  EXPECT_THAT(check(observing(kOneWorkerTooMany), std::string(kWrite) + " pool"), Exits(0));
+  EXPECT_EQ(listed(), Json({{"pool/runs", "ours"}, {"other/unchosen", "kept"}}));
+  EXPECT_THAT(check(observing(kObserved), kWrite), Exits(0));
+  EXPECT_EQ(listed(), Json::object());
+}
+
+TEST_F(KnownFailuresList, ReadsAFileAsPeopleSaveIt) {
+  write("known.json",
+        "\xEF\xBB\xBF{\"format\": 1,\r\n// why\r\n\"known_failures\": {\"pool/runs\": \"x\"}}\r\n");
+  EXPECT_THAT(check(observing(kOneWorkerTooMany), kUse), Exits(0, "1 known failure"));
+}
+
+TEST_F(KnownFailuresList, ABadListIsRefusedAndNeverOverwritten) {
+  const std::string agrees = observing(kObserved);
+  EXPECT_THAT(check(agrees, kUse), Exits(2, "known.json"));
+  list(R"("pool/runs": " ")");
+  EXPECT_THAT(check(agrees, kUse), Exits(2, "pool/runs needs a reason"));
+  list(R"("pool/runs": "a", "pool/runs": "b")");
+  EXPECT_THAT(check(agrees, kUse), Exits(2, "known.json:1:"));
+  write("known.json", "my notes");
+  EXPECT_THAT(check(agrees, kWrite), Exits(2, "known.json:1:"));
+  EXPECT_EQ(text_of("known.json"), "my notes");
+}
+
+}  // namespace
+}  // namespace poolprobe
