@@ -42,10 +42,10 @@ void add_selection(CLI::App& app, CorpusOptions& options) {
   add_text(app, "--scenarios", options.scenarios, "DIR", "Use the scenarios DIR/TOPIC/NAME.json");
 }
 
-void add_corpus(CLI::App& app, CorpusOptions& options, unsigned& jobs) {
-  add_selection(app, options);
-  add_text(app, "--expected", options.expected, "DIR", "Use the expected files in DIR");
-  app.add_option("-j,--jobs", jobs, "Run at most N probes at once (default: by the cores)")
+void add_corpus(CLI::App& app, SuiteOptions& options) {
+  add_selection(app, options.corpus);
+  add_text(app, "--expected", options.corpus.expected, "DIR", "Use the expected files in DIR");
+  app.add_option("-j,--jobs", options.jobs, "Run at most N probes at once (default: by the cores)")
       ->type_name("N")
       ->check(CLI::Range(1, 128).description(""));
 }
@@ -76,7 +76,7 @@ void add_subject(CLI::App& app, SubjectOptions& options) {
 void add_check(CLI::App& app, Action& action) {
   auto [check, options] = add_command(app, action, "check",
                                       "Run scenarios and compare them with JDK 17", check_command);
-  add_corpus(check, options.corpus, options.jobs);
+  add_corpus(check, options);
   add_subject(check, options.subject);
   CLI::Option* fail_fast =
       check.add_flag("--fail-fast", options.fail_fast, "Start nothing after the first failure");
@@ -111,7 +111,7 @@ void add_run(CLI::App& app, Action& action) {
 void add_capture(CLI::App& app, Action& action) {
   auto [capture, options] =
       add_command(app, action, "capture", "Write expected files from a JDK 17", capture_command);
-  add_corpus(capture, options.corpus, options.jobs);
+  add_corpus(capture, options);
   add_java_home(capture, options.subject.java_home);
   add_timeout(capture, options.subject.timeout_seconds);
   capture.add_option("--runs", options.runs, "Runs of each scenario that must agree; at least 10")
@@ -173,7 +173,7 @@ Exit status: 0 all agree; 1 a difference, a crash or a hang; 2 bad input or set-
     std::cerr << app.help();
     return kExitBadInput;
   }
-  clean_up_on_signals();
+  const SignalWatcher watcher;
   return action();
 }
 

@@ -23,10 +23,13 @@ struct SubjectOptions {
   double timeout_seconds = kDefaultTimeoutSeconds;
 };
 
-struct CheckOptions {
+struct SuiteOptions {
   CorpusOptions corpus;
   SubjectOptions subject;
-  unsigned jobs = 0;
+  unsigned jobs = 0;  // 0 leaves it to the number of cores
+};
+
+struct CheckOptions : SuiteOptions {
   bool fail_fast = false;
   bool verbose = false;
   std::string known_failures;
@@ -38,10 +41,7 @@ struct CheckOptions {
 
 inline constexpr int kFewestCaptureRuns = 10;
 
-struct CaptureOptions {
-  CorpusOptions corpus;
-  SubjectOptions subject;
-  unsigned jobs = 0;
+struct CaptureOptions : SuiteOptions {
   int runs = kFewestCaptureRuns;
   bool verify = false;
 };

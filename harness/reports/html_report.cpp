@@ -106,7 +106,8 @@ std::string case_html(const Result& result, bool open) {
   std::string label = status_name(result.status);
   std::replace(label.begin(), label.end(), '_', ' ');
   return fmt::format(R"(<details data-status="{}" data-basis="{}"{}><summary><b class="{}">{}</b> )"
-                     R"(<span class="heading"><code>{}</code> {}</span></summary>)"
+                     R"(<span class="heading"><code>{}</code> <span class="title">{}</span></span>)"
+                     R"(</summary>)"
                      "\n<dl>{}</dl>{}</details>\n",
                      result.fails_run() ? "failed" : status_name(result.status),
                      html_text(result.basis), open ? " open" : "", status_name(result.status),

@@ -8,7 +8,6 @@
 #include <mutex>
 #include <set>
 #include <system_error>
-#include <thread>
 
 namespace poolprobe {
 namespace {
@@ -19,10 +18,9 @@ struct Leftovers {
   std::set<std::filesystem::path> folders;
 };
 
-// Never destroyed: a signal may arrive while the program exits.
 Leftovers& leftovers() {
-  static auto* const instance = new Leftovers;
-  return *instance;
+  static Leftovers instance;
+  return instance;
 }
 
 int reap(pid_t child) {
@@ -39,7 +37,7 @@ void remove_quietly(const std::filesystem::path& folder) {
 
 }  // namespace
 
-void clean_up_on_signals() {
+SignalWatcher::SignalWatcher() {
   std::signal(SIGCHLD, SIG_DFL);  // if inherited as ignored, exit statuses would be lost
   sigset_t fatal;
   sigemptyset(&fatal);
@@ -51,11 +49,16 @@ void clean_up_on_signals() {
   }
   // A write raises SIGPIPE on the writing thread alone, where it stays blocked.
   pthread_sigmask(SIG_BLOCK, &fatal, nullptr);
-  std::thread([fatal] {
+  thread_ = std::jthread([fatal](const std::stop_token& stop) {
     int signal = 0;
     sigwait(&fatal, &signal);
-    die_of(signal);
-  }).detach();
+    if (!stop.stop_requested()) die_of(signal);
+  });
+}
+
+SignalWatcher::~SignalWatcher() {
+  thread_.request_stop();
+  pthread_kill(thread_.native_handle(), SIGPIPE);
 }
 
 void die_of(int signal) {

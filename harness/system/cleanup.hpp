@@ -5,12 +5,20 @@
 
 #include <filesystem>
 #include <functional>
+#include <thread>
 
 namespace poolprobe {
 
-// From now on SIGINT, SIGTERM, SIGQUIT and SIGHUP lead to die_of, and a write to a closed pipe
-// fails with EPIPE. Call it before any other thread starts.
-void clean_up_on_signals();
+// While it lives, SIGINT, SIGTERM, SIGQUIT and SIGHUP lead to die_of, and a write to a closed pipe
+// fails with EPIPE. Make it before any other thread starts, and keep it until the program ends.
+class SignalWatcher {
+ public:
+  SignalWatcher();
+  ~SignalWatcher();
+
+ private:
+  std::jthread thread_;
+};
 
 // Kills every child's process group, removes the scratch folders, and ends the program by `signal`.
 [[noreturn]] void die_of(int signal);
