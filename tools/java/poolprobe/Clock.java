@@ -189,7 +189,10 @@ final class Clock {
     nearWaits -= isNear(wait.millis) ? 1 : 0;
     boolean watched = mainWaits.remove(wait);
     if (expired) {
-      checkAgainst(wait.deadline);
+      // A call that ran a sleeping task on this thread could not have returned any sooner.
+      ScenarioThread thread = ScenarioThread.current();
+      thread.waitedUntil = Math.max(thread.waitedUntil, wait.deadline);
+      checkAgainst(thread.waitedUntil);
       advanceTo(wait.deadline);
       if (watched && wait.millis >= MARGIN_MILLIS && !wait.sawSettled) {
         declareVoid("the other threads were still busy when main's timeout expired");

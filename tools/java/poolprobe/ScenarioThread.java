@@ -11,6 +11,9 @@ final class ScenarioThread extends Thread {
   /** The innermost step in progress, or null. */
   volatile Activity activity;
 
+  /** The latest deadline that this thread has waited out. Only this thread uses it. */
+  long waitedUntil;
+
   /** Null until the thread runs. */
   volatile KernelThread kernel;
 

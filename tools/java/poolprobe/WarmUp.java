@@ -11,6 +11,37 @@ final class WarmUp {
   private static final List<String> DURATIONS =
       List.of("ms", "timeout_ms", "delay_ms", "period_ms", "keep_alive_ms");
 
+  private static boolean done;
+
+  private WarmUp() {}
+
+  static void before(Node scenario) throws InterruptedException {
+    if (!done && isTimed(scenario)) {
+      done = true;
+      var warmUp = new Node(JsonParser.parseString(SCENARIO).getAsJsonObject());
+      JsonObject answer = new Supervisor(new Run(warmUp)).supervise();
+      if (answer.has("error")) {
+        throw new AssertionError("the warm-up failed: " + answer);
+      }
+    }
+  }
+
+  private static boolean isTimed(Node scenario) {
+    List<Node> parts = scenario.allSteps();
+    parts.add(scenario.child("pool"));
+    for (String key : scenario.child("pools").keys()) {
+      parts.add(scenario.child("pools").child(key));
+    }
+    for (Node part : parts) {
+      for (String key : DURATIONS) {
+        if (part.has(key) && Clock.isNear(part.number(key))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   // clang-format off
   private static final String SCENARIO = """
       {"options": {"trace": true, "jitter": 1},
@@ -42,36 +73,5 @@ final class WarmUp {
         {"do": "shutdown_now"}, {"do": "execute", "task": "B"},
         {"do": "await_termination", "timeout_ms": 60000}]}
       """;
-      // clang-format on
-
-      private static boolean done;
-
-  private WarmUp() {}
-
-  static void before(Node scenario) throws InterruptedException {
-    if (!done && isTimed(scenario)) {
-      done = true;
-      var warmUp = new Node(JsonParser.parseString(SCENARIO).getAsJsonObject());
-      JsonObject answer = new Supervisor(new Run(warmUp)).supervise();
-      if (answer.has("error")) {
-        throw new AssertionError("the warm-up failed: " + answer);
-      }
-    }
-  }
-
-  private static boolean isTimed(Node scenario) {
-    List<Node> parts = scenario.allSteps();
-    parts.add(scenario.child("pool"));
-    for (String key : scenario.child("pools").keys()) {
-      parts.add(scenario.child("pools").child(key));
-    }
-    for (Node part : parts) {
-      for (String key : DURATIONS) {
-        if (part.has(key) && Clock.isNear(part.number(key))) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
+  // clang-format on
 }
