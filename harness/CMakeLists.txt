@@ -42,6 +42,8 @@ target_compile_options(poolprobe PRIVATE -O0)
 target_link_libraries(poolprobe PRIVATE poolprobe_harness CLI11::CLI11)
 install(TARGETS poolprobe RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR} COMPONENT poolprobe)
 
+add_subdirectory(fuzz)
+
 if(POOLPROBE_TESTS)
   poolprobe_test(harness_test
     SOURCES tests/bundled_test.cpp tests/capture_test.cpp tests/check_test.cpp

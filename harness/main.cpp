@@ -1,10 +1,12 @@
 // The command line of poolprobe, and the only file that includes CLI11.
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <functional>
 #include <memory>
 
 #include "harness/commands/commands.hpp"
 #include "harness/errors.hpp"
+#include "harness/fuzz/command.hpp"
 #include "harness/system/cleanup.hpp"
 
 namespace poolprobe {
@@ -42,12 +44,16 @@ void add_selection(CLI::App& app, CorpusOptions& options) {
   add_text(app, "--scenarios", options.scenarios, "DIR", "Use the scenarios DIR/TOPIC/NAME.json");
 }
 
+void add_jobs(CLI::App& app, unsigned& jobs) {
+  app.add_option("-j,--jobs", jobs, "Run at most N probes at once (default: by the cores)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 128).description(""));
+}
+
 void add_corpus(CLI::App& app, SuiteOptions& options) {
   add_selection(app, options.corpus);
   add_text(app, "--expected", options.corpus.expected, "DIR", "Use the expected files in DIR");
-  app.add_option("-j,--jobs", options.jobs, "Run at most N probes at once (default: by the cores)")
-      ->type_name("N")
-      ->check(CLI::Range(1, 128).description(""));
+  add_jobs(app, options.jobs);
 }
 
 CLI::Option* add_java_home(CLI::App& app, std::string& java_home) {
@@ -65,9 +71,13 @@ void add_timeout(CLI::App& app, double& seconds) {
       ->check(CLI::Validator(in_range, ""));
 }
 
+CLI::Option* add_subject_command(CLI::App& app, SubjectOptions& options) {
+  return add_text(app, "--subject", options.command, "COMMAND",
+                  "Run `COMMAND FILE` in place of the built-in probe");
+}
+
 void add_subject(CLI::App& app, SubjectOptions& options) {
-  CLI::Option* subject = add_text(app, "--subject", options.command, "COMMAND",
-                                  "Run `COMMAND FILE` in place of the built-in probe");
+  CLI::Option* subject = add_subject_command(app, options);
   CLI::Option* jdk = app.add_flag("--jdk", options.jdk, "Run on a real JDK")->excludes(subject);
   add_java_home(app, options.java_home)->needs(jdk);
   add_timeout(app, options.timeout_seconds);
@@ -124,6 +134,45 @@ void add_capture(CLI::App& app, Action& action) {
   poolprobe capture --verify)");
 }
 
+// CLI11 would wrap a negative number round, and read a leading zero as octal.
+void add_number(CLI::App& app, const char* name, std::uint64_t& value, std::uint64_t least,
+                const char* help) {
+  const auto in_range = [least](std::string& text) -> std::string {
+    constexpr std::uint64_t kMost = std::numeric_limits<std::int64_t>::max();
+    std::uint64_t number = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc() || stop != end || number < least || number > kMost) {
+      return "must be a whole number from " + std::to_string(least) + " to 2^63 - 1";
+    }
+    text = std::to_string(number);
+    return "";
+  };
+  app.add_option(name, value, help)
+      ->type_name("N")
+      ->capture_default_str()
+      ->transform(CLI::Validator(in_range, ""));
+}
+
+void add_fuzz(CLI::App& app, Action& action) {
+  auto [fuzz, options] =
+      add_command(app, action, "fuzz", "Compare with JDK 17 on generated scenarios", fuzz_command);
+  add_number(fuzz, "--seed", options.seed, 0, "The same seed gives the same scenarios");
+  add_number(fuzz, "--count", options.count, 1, "How many scenarios");
+  add_number(fuzz, "--first", options.first, 1, "The number of the first one");
+  add_subject_command(fuzz, options.subject);
+  add_java_home(fuzz, options.subject.java_home);
+  add_timeout(fuzz, options.subject.timeout_seconds);
+  add_jobs(fuzz, options.jobs);
+  add_text(fuzz, "--out", options.out, "DIR", "Write a shrunk difference under DIR")
+      ->capture_default_str();
+  fuzz.add_flag("--print", options.print, "Print the scenarios, and run nothing");
+  fuzz.footer(R"(Examples:
+  poolprobe fuzz --seed 1 --count 5000
+  poolprobe fuzz --subject ./my-probe --out my/scenarios
+  poolprobe fuzz --seed 1 --first 42 --count 1 --print)");
+}
+
 void add_list(CLI::App& app, Action& action) {
   auto [list, options] = add_command(app, action, "list", "Print ids and titles", list_command);
   add_selection(list, options.corpus);
@@ -137,6 +186,7 @@ void add_commands(CLI::App& app, Action& action) {
   add_run(app, action);
   add_capture(app, action);
   add_list(app, action);
+  add_fuzz(app, action);
   app.add_subcommand("explore", "Run a scenario in every interleaving; see `explore --help`");
   const auto add_plain = [&](const char* name, const char* help, int (*run)()) {
     app.add_subcommand(name, help)->callback([&action, run] { action = run; });
