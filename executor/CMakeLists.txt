@@ -1,1 +1,36 @@
+find_package(Threads REQUIRED)
 
+file(GLOB juc_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(juc ${juc_sources})
+add_library(juc::juc ALIAS juc)
+target_compile_features(juc PUBLIC cxx_std_20)
+target_include_directories(juc PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                      $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(juc PUBLIC Threads::Threads)
+# One unit lets the compiler inline across the files on a task's path.
+target_compile_options(juc PRIVATE -fno-semantic-interposition)
+set_target_properties(juc PROPERTIES
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(CMakePackageConfigHelpers)
+  set(juc_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/juc)
+  write_basic_package_version_file(juc-config-version.cmake COMPATIBILITY SameMinorVersion)
+  file(RELATIVE_PATH juc_pc_to_includes ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
+       ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(juc.pc.in juc.pc @ONLY)
+
+  set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME juc)
+  install(TARGETS juc EXPORT juc-targets)
+  install(DIRECTORY include/juc TYPE INCLUDE)
+  install(EXPORT juc-targets NAMESPACE juc:: DESTINATION ${juc_package_dir})
+  install(FILES juc-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/juc-config-version.cmake
+          DESTINATION ${juc_package_dir})
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/juc.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+
+if(POOLPROBE_TESTS)
+  file(GLOB juc_test_sources CONFIGURE_DEPENDS tests/*.cpp)
+  poolprobe_test(juc_tests SOURCES ${juc_test_sources} LIBRARIES juc)
+endif()

@@ -1,0 +1,75 @@
+// Java's BlockingQueue<Runnable>. An empty Task stands for null.
+//
+// A queue of your own must be safe from any thread, with every call taking effect at one instant,
+// as it does under a mutex. The calls that can wait must throw InterruptedException on an
+// interrupt (juc::Condition does), since that is how a pool wakes its idle workers.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "juc/duration.hpp"
+#include "juc/task.hpp"
+
+namespace juc {
+
+class BlockingQueue {
+ public:
+  static constexpr int kUnbounded = std::numeric_limits<int>::max();
+  static constexpr std::size_t kAll = std::numeric_limits<std::size_t>::max();
+
+  // Called under the queue's lock: it must neither use the queue nor throw.
+  using Predicate = std::function<bool(const Task&)>;
+
+  virtual ~BlockingQueue() = default;
+
+  // These move from `task` only when they return true: a refused task stays with the caller.
+  virtual bool offer(Task& task) = 0;
+  virtual bool offer_for(Task& task, Duration timeout) = 0;
+  void put(Task task) { offer_for(task, Duration::forever()); }
+
+  virtual Task poll() = 0;
+  virtual Task poll_for(Duration timeout) = 0;
+  Task take() { return poll_for(Duration::forever()); }
+
+  // Takes out the first task with this ticket.
+  virtual Task remove(Ticket ticket) = 0;
+  // Takes out the first `limit` tasks that match, in the order that they would have been taken.
+  virtual std::vector<Task> remove_if(const Predicate& matches, std::size_t limit) = 0;
+  // Java's drainTo: what up to `limit` calls of poll() would give.
+  virtual std::vector<Task> drain(std::size_t limit) = 0;
+
+  // The first `limit` tasks, in the order that they would be taken.
+  virtual std::vector<TaskInfo> snapshot(std::size_t limit) const = 0;
+  std::optional<TaskInfo> peek() const;
+
+  virtual int size() const = 0;
+  virtual int remaining_capacity() const = 0;
+  bool is_empty() const { return size() == 0; }
+};
+
+// Passes every call to another queue. Derive from it to change a few of them.
+class ForwardingQueue : public BlockingQueue {
+ public:
+  explicit ForwardingQueue(std::unique_ptr<BlockingQueue> inner);
+
+  bool offer(Task& task) override;
+  bool offer_for(Task& task, Duration timeout) override;
+  Task poll() override;
+  Task poll_for(Duration timeout) override;
+  Task remove(Ticket ticket) override;
+  std::vector<Task> remove_if(const Predicate& matches, std::size_t limit) override;
+  std::vector<Task> drain(std::size_t limit) override;
+  std::vector<TaskInfo> snapshot(std::size_t limit) const override;
+  int size() const override;
+  int remaining_capacity() const override;
+
+ private:
+  const std::unique_ptr<BlockingQueue> inner_;
+};
+
+}  // namespace juc

@@ -1,0 +1,56 @@
+// Java's ExecutorCompletionService: hands futures back in the order that they finish.
+//
+// Safe from any thread. The executor must outlive calls to submit; tasks may outlive the service.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "juc/blocking_queue.hpp"
+#include "juc/executor_service.hpp"
+
+namespace juc {
+
+namespace detail {
+
+class Completions {
+ public:
+  explicit Completions(ExecutorService& executor);
+
+  void submit(const FutureRef& state);
+  std::optional<FutureRef> poll();
+  std::optional<FutureRef> poll_for(Duration timeout);
+
+ private:
+  ExecutorService& executor_;
+  std::shared_ptr<BlockingQueue> finished_;
+};
+
+}  // namespace detail
+
+template <class T>
+class ExecutorCompletionService {
+ public:
+  explicit ExecutorCompletionService(ExecutorService& executor) : completions_(executor) {}
+
+  template <class F>
+  Future<T> submit(F&& function) {
+    auto state = detail::make_state<T>(std::forward<F>(function));
+    completions_.submit(state);
+    return Future<T>(std::move(state));
+  }
+
+  std::optional<Future<T>> poll() { return std::optional<Future<T>>(completions_.poll()); }
+
+  // These two throw InterruptedException.
+  std::optional<Future<T>> poll_for(Duration timeout) {
+    return std::optional<Future<T>>(completions_.poll_for(timeout));
+  }
+  Future<T> take() { return *poll_for(Duration::forever()); }
+
+ private:
+  detail::Completions completions_;
+};
+
+}  // namespace juc

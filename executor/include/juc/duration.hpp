@@ -1,0 +1,51 @@
+// A length of time, taken from any std::chrono duration.
+//
+// Like Java's TimeUnit, and unlike duration_cast, the conversion to nanoseconds saturates, so
+// std::chrono::days::max() is a very long wait and not a negative one.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <limits>
+
+namespace juc {
+
+class Duration {
+ public:
+  constexpr Duration() = default;
+
+  template <class Rep, class Period>
+  constexpr Duration(std::chrono::duration<Rep, Period> length) : nanos_(saturate(length)) {}
+
+  static constexpr Duration forever() { return std::chrono::nanoseconds::max(); }
+
+  constexpr std::int64_t nanos() const { return nanos_; }
+
+  // Truncates: `keep_alive.as<std::chrono::seconds>()`.
+  template <class Unit>
+  constexpr Unit as() const {
+    return std::chrono::duration_cast<Unit>(std::chrono::nanoseconds(nanos_));
+  }
+
+  friend constexpr auto operator<=>(Duration, Duration) = default;
+
+ private:
+  template <class Rep, class Period>
+  static constexpr std::int64_t saturate(std::chrono::duration<Rep, Period> length) {
+    using Limits = std::numeric_limits<std::int64_t>;
+    // A long double holds every 64-bit integer exactly, and the product cannot overflow it.
+    const long double nanos = std::chrono::duration<long double, std::nano>(length).count();
+    if (nanos >= static_cast<long double>(Limits::max())) return Limits::max();
+    // Written this way round so that NaN, too, ends here.
+    if (!(nanos > static_cast<long double>(Limits::min()))) return Limits::min();
+    if constexpr (std::ratio_divide<Period, std::nano>::den == 1) {
+      return std::chrono::duration_cast<std::chrono::nanoseconds>(length).count();
+    } else {
+      return static_cast<std::int64_t>(nanos);
+    }
+  }
+
+  std::int64_t nanos_ = 0;
+};
+
+}  // namespace juc

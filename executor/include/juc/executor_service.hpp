@@ -1,0 +1,147 @@
+// Java's ExecutorService and ScheduledExecutorService. Safe from any thread.
+#pragma once
+
+#include <iterator>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "juc/duration.hpp"
+#include "juc/future.hpp"
+#include "juc/task.hpp"
+
+namespace juc {
+
+struct StopResult {
+  bool terminated = false;
+  std::vector<Task> never_started;  // their futures are cancelled
+};
+
+class ExecutorService {
+ public:
+  ExecutorService() = default;
+  ExecutorService(const ExecutorService&) = delete;
+  ExecutorService& operator=(const ExecutorService&) = delete;
+  virtual ~ExecutorService() = default;
+
+  virtual void execute(Task task) = 0;
+
+  template <class F>
+  Future<detail::ResultOf<F>> submit(F&& function) {
+    auto state = detail::make_state<detail::ResultOf<F>>(std::forward<F>(function));
+    submit_state(state);
+    return Future<detail::ResultOf<F>>(std::move(state));
+  }
+
+  // Runs a container of functions and waits for them all. At the timeout, or on an exception,
+  // whatever is unfinished is cancelled with an interrupt. The futures are in input order.
+  template <class Functions>
+  auto invoke_all(Functions functions, Duration timeout = Duration::forever()) {
+    using Result = detail::ResultOf<decltype(*std::begin(functions))>;
+    std::vector<detail::FutureRef> states = make_states<Result>(functions);
+    run_all(states, timeout);
+    return std::vector<Future<Result>>(std::make_move_iterator(states.begin()),
+                                       std::make_move_iterator(states.end()));
+  }
+
+  // The result of the first function to succeed; the rest are cancelled with an interrupt.
+  // Throws ExecutionException if all fail, and TimeoutException.
+  template <class Functions>
+  auto invoke_any(Functions functions, Duration timeout = Duration::forever()) {
+    using Result = detail::ResultOf<decltype(*std::begin(functions))>;
+    return Future<Result>(run_any(make_states<Result>(functions), timeout)).get();
+  }
+
+  // Refuses new tasks, and lets the running and queued ones finish. Does not wait.
+  virtual void shutdown() = 0;
+  // Also interrupts the running tasks, and returns the queued ones. Their futures stay pending.
+  virtual std::vector<Task> shutdown_now() = 0;
+  virtual bool is_shutdown() const = 0;
+  virtual bool is_terminated() const = 0;
+  // False on timeout. Throws InterruptedException.
+  virtual bool await_termination(Duration timeout) = 0;
+
+  // Shuts down and waits up to `timeout`. If that is not enough: interrupts, cancels the futures
+  // that never started, and waits up to `timeout` again. An interrupt of the caller ends the
+  // waiting but not the stop, and leaves the flag set.
+  StopResult stop_gracefully(Duration timeout);
+
+ private:
+  template <class Result, class Functions>
+  static std::vector<detail::FutureRef> make_states(Functions& functions) {
+    std::vector<detail::FutureRef> states;
+    states.reserve(std::size(functions));
+    for (auto& function : functions) {
+      // A span does not own its functions, so they are copied.
+      if constexpr (std::ranges::borrowed_range<Functions>) {
+        states.push_back(detail::make_state<Result>(function));
+      } else {
+        states.push_back(detail::make_state<Result>(std::move(function)));
+      }
+    }
+    return states;
+  }
+
+  virtual void submit_state(const detail::FutureRef& state);
+  void run_all(std::span<const detail::FutureRef> states, Duration timeout);
+  detail::FutureRef run_any(std::span<const detail::FutureRef> states, Duration timeout);
+};
+
+namespace detail {
+
+struct Timing {
+  enum Repeat { kOnce, kAtFixedRate, kWithFixedDelay };
+
+  Duration delay;
+  Repeat repeat = kOnce;
+  Duration period;
+};
+
+}  // namespace detail
+
+// A negative delay means now. A period must be positive, or IllegalArgumentException is thrown.
+// A periodic task runs until it is cancelled or throws, and its runs never overlap.
+class ScheduledExecutorService : public virtual ExecutorService {
+ public:
+  template <class F>
+  ScheduledFuture<detail::ResultOf<F>> schedule(F&& function, Duration delay) {
+    return schedule_as<detail::ResultOf<F>>(std::forward<F>(function), {.delay = delay});
+  }
+
+  // Due at initial_delay + k * period; runs that were missed are made up back to back.
+  template <class F>
+  ScheduledFuture<void> schedule_at_fixed_rate(F&& function, Duration initial_delay,
+                                               Duration period) {
+    return schedule_as<void>(std::forward<F>(function),
+                             {initial_delay, detail::Timing::kAtFixedRate, period});
+  }
+
+  // Due `delay` after the end of each run.
+  template <class F>
+  ScheduledFuture<void> schedule_with_fixed_delay(F&& function, Duration initial_delay,
+                                                  Duration delay) {
+    return schedule_as<void>(std::forward<F>(function),
+                             {initial_delay, detail::Timing::kWithFixedDelay, delay});
+  }
+
+ protected:
+  virtual void schedule_state(const detail::FutureRef& state, const detail::Timing& timing) = 0;
+
+  // Lets a wrapper reach schedule_state of the service inside it.
+  static void schedule_on(ScheduledExecutorService& service, const detail::FutureRef& state,
+                          const detail::Timing& timing) {
+    service.schedule_state(state, timing);
+  }
+
+ private:
+  template <class Result, class F>
+  ScheduledFuture<Result> schedule_as(F&& function, const detail::Timing& timing) {
+    auto state = detail::make_state<Result>(std::forward<F>(function));
+    schedule_state(state, timing);
+    return ScheduledFuture<Result>(std::move(state));
+  }
+
+  void submit_state(const detail::FutureRef& state) final { schedule_state(state, {}); }
+};
+
+}  // namespace juc

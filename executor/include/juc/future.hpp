@@ -1,0 +1,96 @@
+// Java's Future, ScheduledFuture and FutureTask.
+//
+// These are handles: copies share one result, any number of threads may use them at once, and they
+// may outlive their pool. Unlike std::future, dropping one neither waits nor cancels, and get()
+// may be called again. A handle that was moved from may only be assigned or destroyed.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "juc/detail/typed_state.hpp"
+#include "juc/duration.hpp"
+#include "juc/exceptions.hpp"
+
+namespace juc {
+
+// Future<?>: everything but the value.
+class AnyFuture {
+ public:
+  explicit AnyFuture(detail::FutureRef state) : state_(std::move(state)) {}
+
+  // True for the one call that cancels it. A running task carries on unless it heeds the interrupt.
+  bool cancel(bool may_interrupt_if_running) const {
+    return state_->cancel(may_interrupt_if_running);
+  }
+
+  bool is_done() const { return state_->status() != detail::FutureState::kPending; }
+  bool is_cancelled() const { return state_->status() == detail::FutureState::kCancelled; }
+
+  // Waits for the task. Throws ExecutionException, CancellationException, InterruptedException or
+  // TimeoutException.
+  void get(Duration timeout = Duration::forever()) const { state_->require_success(timeout); }
+
+  Ticket ticket() const { return state_->ticket(); }
+  Label label() const { return state_->label(); }
+
+  const detail::FutureRef& juc_state() const { return state_; }
+
+ private:
+  detail::FutureRef state_;
+};
+
+template <class T>
+class Future : public AnyFuture {
+ public:
+  using AnyFuture::AnyFuture;
+
+  // The one result object, which lives as long as any handle. Move from it to take it.
+  std::add_lvalue_reference_t<T> get(Duration timeout = Duration::forever()) const& {
+    AnyFuture::get(timeout);
+    return static_cast<detail::ValueState<T>&>(*juc_state()).value();
+  }
+
+  // A temporary handle gives a value, which cannot dangle: a copy, unless T can only be moved.
+  T get(Duration timeout = Duration::forever()) && {
+    if constexpr (std::is_void_v<T> || std::is_copy_constructible_v<T>) {
+      return std::as_const(*this).get(timeout);
+    } else {
+      return std::move(std::as_const(*this).get(timeout));
+    }
+  }
+};
+
+template <class T>
+class ScheduledFuture : public Future<T> {
+ public:
+  using Future<T>::Future;
+
+  // The time left until the next run; zero or negative once that is due.
+  Duration get_delay() const { return this->juc_state()->schedule()->delay(); }
+  bool is_periodic() const { return this->juc_state()->schedule()->is_periodic(); }
+};
+
+// A future that you run yourself, or hand to `execute`. Its body runs at most once.
+template <class T>
+class FutureTask : public Future<T> {
+ public:
+  // `done` is called once, by the thread that finishes or cancels the future, after the waiters
+  // are released. It lives as long as the future, so it must not hold a handle to it.
+  template <class F, class Done = detail::DoNothing>
+    requires(!std::is_same_v<std::decay_t<F>, FutureTask>)
+  explicit FutureTask(F&& function, Done done = {})
+      : Future<T>(detail::make_state<T>(std::forward<F>(function), std::move(done))) {}
+
+  void operator()() const { this->juc_state()->run(); }
+
+  Label juc_label() const { return this->label(); }
+  detail::FutureState* juc_future() const { return &*this->juc_state(); }
+};
+
+template <class F>
+FutureTask(F) -> FutureTask<detail::ResultOf<F>>;
+template <class F, class Done>
+FutureTask(F, Done) -> FutureTask<detail::ResultOf<F>>;
+
+}  // namespace juc

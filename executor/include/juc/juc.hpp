@@ -1,0 +1,11 @@
+// juc: the executors of java.util.concurrent, with the behaviour of JDK 17.
+#pragma once
+
+#include "juc/completion_service.hpp"
+#include "juc/exceptions.hpp"
+#include "juc/executors.hpp"
+#include "juc/queues.hpp"
+#include "juc/scheduled_thread_pool_executor.hpp"
+#include "juc/synchronizers.hpp"
+#include "juc/thread.hpp"
+#include "juc/thread_pool_executor.hpp"

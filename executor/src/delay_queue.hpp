@@ -1,0 +1,49 @@
+// A scheduled pool's queue: a task can be taken only once it is due. Safe from any thread.
+//
+// Of the waiting takers only one, the timekeeper, sets an alarm for the first timer.
+//
+// 1. If a timer is queued and a taker waits, then there is a timekeeper whose alarm is no later
+//    than that timer, or a taker that will look again before then.
+// 2. So a new first timer wakes a taker, and so does a taker that leaves with no timekeeper behind.
+#pragma once
+
+#include "queue_base.hpp"
+#include "timer_heap.hpp"
+#include "waiter.hpp"
+
+namespace juc::detail {
+
+inline DueTime due_now() { return static_cast<DueTime>(platform::now()); }
+
+class DelayQueue final : public QueueBase {
+ public:
+  // `task` must keep `node` alive. A node that is queued already is moved.
+  void add(TimerNode& node, DueTime due, Task task);
+  // Empty if the node was not queued.
+  Task withdraw(TimerNode& node);
+
+  // Both throw IllegalArgumentException: only the pool can give a task a due time.
+  bool offer(Task& task) override;
+  bool offer_for(Task& task, Duration) override { return offer(task); }
+
+  Task poll() override;
+  Task poll_for(Duration timeout) override;
+  std::vector<Task> remove_if(const Predicate& matches, std::size_t limit) override;
+  std::vector<Task> drain(std::size_t limit) override;
+  std::vector<TaskInfo> snapshot(std::size_t limit) const override;
+  int size() const override;
+  int remaining_capacity() const override { return kUnbounded; }
+
+ private:
+  Task take_due();
+  void hand_over(WakingLock& lock);
+  std::vector<TimerHeap::Entry> first_matches(const Predicate& matches, std::size_t limit) const;
+
+  mutable Mutex mutex_;
+  TimerHeap heap_;
+  DueTime latest_clock_reading_ = 0;
+  WaitList takers_;
+  const ThreadState* timekeeper_ = nullptr;
+};
+
+}  // namespace juc::detail

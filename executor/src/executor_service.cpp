@@ -1,0 +1,97 @@
+#include "juc/executor_service.hpp"
+
+#include "juc/completion_service.hpp"
+#include "juc/thread.hpp"
+#include "platform.hpp"
+
+namespace juc {
+
+using detail::FutureRef;
+
+namespace {
+
+// However invoke_all or invoke_any ends, none of its tasks is left pending.
+class CancelOnExit {
+ public:
+  explicit CancelOnExit(std::span<const FutureRef> states) : states_(states) {}
+  CancelOnExit(const CancelOnExit&) = delete;
+  CancelOnExit& operator=(const CancelOnExit&) = delete;
+
+  ~CancelOnExit() {
+    for (const FutureRef& state : states_) state->cancel(/*interrupt=*/true);
+  }
+
+ private:
+  std::span<const FutureRef> states_;
+};
+
+}  // namespace
+
+void ExecutorService::submit_state(const FutureRef& state) { execute(detail::FutureRunner{state}); }
+
+void ExecutorService::run_all(std::span<const FutureRef> states, Duration timeout) {
+  const detail::Instant deadline = detail::deadline_after(timeout);
+  const CancelOnExit cancel_the_unfinished(states);
+  for (const FutureRef& state : states) {
+    // The first task is judged by the timeout itself: any positive one lets it through.
+    const bool is_first = &state == states.data();
+    if (is_first ? timeout <= Duration() : detail::has_passed(deadline)) return;
+    execute(detail::FutureRunner{state});
+  }
+  for (const FutureRef& state : states) {
+    if (!state->wait_for(detail::time_until(deadline))) return;
+  }
+}
+
+FutureRef ExecutorService::run_any(std::span<const FutureRef> states, Duration timeout) {
+  if (states.empty()) throw IllegalArgumentException("invoke_any needs at least one task");
+  const detail::Instant deadline = detail::deadline_after(timeout);
+  const CancelOnExit cancel_the_losers(states);
+  detail::Completions completions(*this);
+  std::exception_ptr latest_failure;
+  auto unsubmitted = states.begin();
+  for (std::size_t failures = 0; failures < states.size(); ++failures) {
+    std::optional<FutureRef> finished = completions.poll();
+    while (!finished && unsubmitted != states.end()) {
+      completions.submit(*unsubmitted++);
+      finished = completions.poll();
+    }
+    if (!finished) finished = completions.poll_for(detail::time_until(deadline));
+    if (!finished) throw TimeoutException();
+    try {
+      (*finished)->require_success(Duration::forever());
+      return *finished;
+    } catch (const ExecutionException& failure) {
+      latest_failure = failure.get_cause();
+    } catch (const CancellationException&) {
+      latest_failure = std::current_exception();
+    }
+  }
+  throw ExecutionException(latest_failure);
+}
+
+StopResult ExecutorService::stop_gracefully(Duration timeout) {
+  bool interrupted = false;
+  const auto await = [&] {
+    try {
+      if (!interrupted) return await_termination(timeout);
+    } catch (const InterruptedException&) {
+      interrupted = true;
+    }
+    return false;
+  };
+  StopResult result;
+  shutdown();
+  result.terminated = await();
+  if (!result.terminated) {
+    result.never_started = shutdown_now();
+    for (const Task& task : result.never_started) {
+      if (const auto future = task.future()) future->juc_state()->abandon();
+    }
+    result.terminated = await() || is_terminated();
+  }
+  if (interrupted) this_thread::interrupt();
+  return result;
+}
+
+}  // namespace juc

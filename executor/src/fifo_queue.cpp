@@ -1,0 +1,148 @@
+#include "fifo_queue.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace juc::detail {
+
+FifoQueue::~FifoQueue() {
+  while (poll()) {
+  }
+  if (tail_.cursor.segment != nullptr) stock_.recycle(tail_.cursor.segment);
+}
+
+bool FifoQueue::offer(Task& task) {
+  WakingLock lock(tail_.mutex);
+  const std::uint64_t added = tail_.count.load(std::memory_order_relaxed);
+  if (added - tail_.other_count >= capacity_) {
+    tail_.other_count = head_.count.load(std::memory_order_acquire);
+    if (added - tail_.other_count >= capacity_) return false;
+  }
+  if (tail_.cursor.index == Segment::kSlots) [[unlikely]] {
+    extend_tail();
+  }
+  ::new (tail_.cursor.segment->slot(tail_.cursor.index++)) Task(std::move(task));
+  tail_.count.store(added + 1, std::memory_order_release);
+  takers_.task_added(lock);
+  return true;
+}
+
+void FifoQueue::extend_tail() {
+  Segment* full = tail_.cursor.segment;
+  Segment* segment = stock_.get(/*in_a_burst=*/full != nullptr);
+  (full != nullptr ? full->next : first_segment_) = segment;
+  tail_.cursor = {segment, 0};
+}
+
+bool FifoQueue::offer_for(Task& task, Duration timeout) {
+  ThreadState::current().throw_if_interrupted();
+  const Instant deadline = deadline_after(timeout);
+  while (!offer(task)) {
+    Waiter waiter;
+    {
+      const std::lock_guard lock(head_.mutex);
+      if (fresh_tasks() < capacity_) continue;
+      putters_.push_back(waiter);
+    }
+    if (!waiter.await(putters_, head_.mutex, deadline)) return false;
+  }
+  return true;
+}
+
+// Under the head lock: how many tasks may be taken.
+std::uint64_t FifoQueue::fresh_tasks() const {
+  return tail_.count.load(std::memory_order_acquire) - head_.count.load(std::memory_order_relaxed);
+}
+
+bool FifoQueue::has_task() const {
+  const std::uint64_t taken = head_.count.load(std::memory_order_acquire);
+  return tail_.count.load(std::memory_order_acquire) != taken;
+}
+
+// A task must be queued at or after the cursor.
+Task* FifoQueue::next_slot(Cursor& cursor) const {
+  if (cursor.index == Segment::kSlots) [[unlikely]] {
+    cursor = {cursor.segment != nullptr ? cursor.segment->next : first_segment_, 0};
+  }
+  return cursor.segment->slot(cursor.index++);
+}
+
+// The queue must not be empty.
+Task FifoQueue::pop(WakingLock& head_lock) {
+  Segment* before = head_.cursor.segment;
+  Task* slot = next_slot(head_.cursor);
+  Task task(std::move(*slot));
+  slot->~Task();
+  if (head_.cursor.segment != before && before != nullptr) [[unlikely]] {
+    stock_.recycle(before);
+  }
+  head_.count.store(head_.count.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+  if (!putters_.empty()) head_lock.wake_first(putters_);
+  return task;
+}
+
+Task FifoQueue::poll() {
+  WakingLock lock(head_.mutex);
+  const std::uint64_t taken = head_.count.load(std::memory_order_relaxed);
+  if (head_.other_count <= taken) {
+    // Each look at the tail stalls the producer. A taker on its heels would look for every few
+    // tasks and slow both, so it lets a batch build up first.
+    constexpr std::uint64_t kAmpleBatch = 256;
+    if (latest_batch_ > 1 && latest_batch_ < kAmpleBatch) platform::linger();
+    latest_batch_ = fresh_tasks();
+    if (latest_batch_ == 0) return {};
+    head_.other_count = taken + latest_batch_;
+  }
+  return pop(lock);
+}
+
+Task FifoQueue::poll_for(Duration timeout) {
+  ThreadState::current().throw_if_interrupted();
+  Task task = poll();
+  if (!task && timeout > Duration()) [[unlikely]] {
+    task = takers_.wait(*this, tail_.mutex, deadline_after(timeout));
+  }
+  return task;
+}
+
+std::vector<Task> FifoQueue::remove_if(const Predicate& matches, std::size_t limit) {
+  std::vector<Task> removed;
+  WakingLock lock(head_.mutex);
+  std::vector<Task*> seen;
+  std::vector<std::size_t> found;
+  Cursor cursor = head_.cursor;
+  for (std::uint64_t left = fresh_tasks(); left > 0 && found.size() < limit; --left) {
+    seen.push_back(next_slot(cursor));
+    if (matches(*seen.back())) found.push_back(seen.size() - 1);
+  }
+  removed.reserve(found.size());  // nothing below can throw
+  for (const std::size_t position : found) removed.push_back(std::move(*seen[position]));
+
+  // Close the gaps towards the tail, so that they end up at the head and can be popped.
+  auto gap = seen.rbegin();
+  for (auto slot = seen.rbegin(); slot != seen.rend(); ++slot) {
+    if (**slot) **gap++ = std::move(**slot);
+  }
+  for (std::size_t i = 0; i < removed.size(); ++i) pop(lock);
+  return removed;
+}
+
+std::vector<TaskInfo> FifoQueue::snapshot(std::size_t limit) const {
+  std::vector<TaskInfo> tasks;
+  const std::lock_guard lock(head_.mutex);
+  Cursor cursor = head_.cursor;
+  for (auto left = std::min<std::uint64_t>(fresh_tasks(), limit); left > 0; --left) {
+    tasks.emplace_back(*next_slot(cursor));
+  }
+  return tasks;
+}
+
+int FifoQueue::size() const {
+  // The lock orders this with every offer, which the pool's check after shutdown relies on.
+  const std::lock_guard lock(tail_.mutex);
+  return static_cast<int>(tail_.count.load(std::memory_order_relaxed) - head_.count.load());
+}
+
+int FifoQueue::remaining_capacity() const { return static_cast<int>(capacity_) - size(); }
+
+}  // namespace juc::detail

@@ -1,0 +1,120 @@
+#include "juc/detail/future_state.hpp"
+
+#include <mutex>
+
+#include "waiter.hpp"
+
+namespace juc::detail {
+
+static_assert(alignof(ThreadState) >= 8, "the runner's address must leave three bits free");
+
+bool FutureState::claim() {
+  const auto runner = reinterpret_cast<std::uintptr_t>(&ThreadState::current());
+  std::uintptr_t word = kPending;
+  while (!word_.compare_exchange_strong(word, word | runner)) {
+    if ((word & ~kHasWaiters) != kPending) return false;
+  }
+  return true;
+}
+
+FutureState::Status FutureState::try_body() noexcept {
+  try {
+    call_body();
+    return kSucceeded;
+  } catch (...) {
+    failure_ = std::current_exception();
+    return kFailed;
+  }
+}
+
+// Gives the word back with `status`, and wakes the waiters if that ends the future. False if it
+// was cancelled meanwhile.
+bool FutureState::release_claim(Status status) {
+  std::uintptr_t word = word_.load(std::memory_order_relaxed);
+  while (status_of(word) == kPending) {
+    // Releases the result to status(), or this run's writes to the next claim().
+    if (word_.compare_exchange_strong(word, (word & kHasWaiters) | status)) {
+      if (status != kPending && (word & kHasWaiters) != 0) wake_waiters();
+      return true;
+    }
+  }
+  const std::lock_guard wait_for_the_interrupt(mutex_);
+  return false;
+}
+
+void FutureState::finish_run(Status status) {
+  // First, so that whoever sees the result also sees the captures released.
+  drop_body();
+  if (release_claim(status)) return done();
+  drop_value();
+  failure_ = nullptr;
+}
+
+void FutureState::run_once() {
+  if (claim()) finish_run(try_body());
+}
+
+bool FutureState::run_and_stay_pending() {
+  if (!claim()) return false;
+  if (try_body() == kFailed) {
+    finish_run(kFailed);
+    return false;
+  }
+  if (release_claim(kPending)) return true;
+  drop_body();
+  return false;
+}
+
+bool FutureState::cancel(bool interrupt) {
+  if (status() != kPending) return false;
+  std::uintptr_t word = kPending;
+  {
+    WakingLock lock(mutex_);
+    while (!word_.compare_exchange_strong(word, kCancelled)) {
+      if (status_of(word) != kPending) return false;
+    }
+    if (interrupt && (word & kRunnerBits) != 0) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): claim() packed the pointer in.
+      reinterpret_cast<ThreadState*>(word & kRunnerBits)->interrupt();
+    }
+    lock.wake_all(waiters_);
+  }
+  if ((word & kRunnerBits) == 0) drop_body();
+  done();
+  if (schedule_ != nullptr) schedule_->after_cancel();
+  return true;
+}
+
+void FutureState::abandon() {
+  if (FutureState* inner = wrapped()) inner->abandon();
+  cancel(/*interrupt=*/false);
+}
+
+void FutureState::wake_waiters() { WakingLock(mutex_).wake_all(waiters_); }
+
+bool FutureState::wait_for(Duration timeout) {
+  if (status() != kPending) return true;
+  Waiter waiter;
+  waiter.thread.throw_if_interrupted();
+  if (timeout <= Duration()) return false;
+  const Instant deadline = deadline_after(timeout);
+  if (waiter.thread.spin().until([this] { return status() != kPending; })) return true;
+  {
+    const std::lock_guard lock(mutex_);
+    if (status_of(word_.fetch_or(kHasWaiters)) != kPending) return true;
+    waiters_.push_back(waiter);
+  }
+  const Instant start = platform::now();
+  const bool woken = waiter.await(waiters_, mutex_, deadline);
+  waiter.thread.spin().slept_since(start);
+  return woken || status() != kPending;
+}
+
+void FutureState::require_success(Duration timeout) {
+  if (!wait_for(timeout)) throw TimeoutException();
+  const Status outcome = status();
+  if (outcome == kFailed) throw ExecutionException(failure_);
+  if (outcome == kCancelled) throw CancellationException();
+}
+
+}  // namespace juc::detail

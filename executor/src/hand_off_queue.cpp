@@ -1,0 +1,117 @@
+#include "hand_off_queue.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace juc::detail {
+
+bool HandOffQueue::give(Task& task, WakingLock& lock) {
+  if (!takers_.empty()) {
+    *lock.wake_first(takers_).item = std::move(task);
+  } else if (buffer_.size() < capacity_) {
+    buffer_.push_back(std::move(task));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool HandOffQueue::receive(Task& task, WakingLock& lock) {
+  if (!buffer_.empty()) {
+    task = std::move(buffer_.front());
+    buffer_.pop_front();
+    admit_putters(lock);
+  } else if (!putters_.empty()) {
+    task = std::move(*lock.wake_first(putters_).item);
+  }
+  return static_cast<bool>(task);
+}
+
+void HandOffQueue::admit_putters(WakingLock& lock) {
+  while (!putters_.empty() && buffer_.size() < capacity_) {
+    buffer_.push_back(std::move(*putters_.front().item));
+    lock.wake_first(putters_);
+  }
+}
+
+bool HandOffQueue::transfer_or_wait(Transfer transfer, Task& task, WaitList& list,
+                                    Duration timeout) {
+  Waiter waiter{.item = &task};
+  // Java's synchronous queue notices an interrupt only when it finds no partner.
+  if (capacity_ > 0) waiter.thread.throw_if_interrupted();
+  {
+    WakingLock lock(mutex_);
+    if ((this->*transfer)(task, lock)) return true;
+    waiter.thread.throw_if_interrupted();
+    if (timeout <= Duration()) return false;
+    fair_ ? list.push_back(waiter) : list.push_front(waiter);
+  }
+  const Instant deadline = deadline_after(timeout);
+  AdaptiveSpin& spin = waiter.thread.spin();
+  if (spin.until([&] { return waiter.thread.is_signalled(); })) {
+    return waiter.await(list, mutex_, deadline);
+  }
+  const Instant start = platform::now();
+  const bool served = waiter.await(list, mutex_, deadline);
+  spin.slept_since(start);
+  return served;
+}
+
+bool HandOffQueue::offer(Task& task) {
+  WakingLock lock(mutex_);
+  return give(task, lock);
+}
+
+bool HandOffQueue::offer_for(Task& task, Duration timeout) {
+  return transfer_or_wait(&HandOffQueue::give, task, putters_, timeout);
+}
+
+Task HandOffQueue::poll() {
+  Task task;
+  WakingLock lock(mutex_);
+  receive(task, lock);
+  return task;
+}
+
+Task HandOffQueue::poll_for(Duration timeout) {
+  Task task;
+  transfer_or_wait(&HandOffQueue::receive, task, takers_, timeout);
+  return task;
+}
+
+std::vector<Task> HandOffQueue::remove_if(const Predicate& matches, std::size_t limit) {
+  std::vector<Task> removed;
+  WakingLock lock(mutex_);
+  removed.reserve(std::min(limit, buffer_.size()));
+  auto task = buffer_.begin();
+  for (; task != buffer_.end() && removed.size() < limit; ++task) {
+    if (matches(*task)) removed.push_back(std::move(*task));
+  }
+  buffer_.erase(std::remove_if(buffer_.begin(), task, [](const Task& left) { return !left; }),
+                task);
+  admit_putters(lock);
+  return removed;
+}
+
+std::vector<Task> HandOffQueue::drain(std::size_t limit) {
+  if (capacity_ > 0) return QueueBase::drain(limit);
+  std::vector<Task> offered;
+  WakingLock lock(mutex_);
+  while (offered.size() < limit && !putters_.empty()) receive(offered.emplace_back(), lock);
+  return offered;
+}
+
+std::vector<TaskInfo> HandOffQueue::snapshot(std::size_t limit) const {
+  const std::lock_guard lock(mutex_);
+  const auto count = static_cast<std::ptrdiff_t>(std::min(limit, buffer_.size()));
+  return std::vector<TaskInfo>(buffer_.begin(), buffer_.begin() + count);
+}
+
+int HandOffQueue::size() const {
+  const std::lock_guard lock(mutex_);
+  return static_cast<int>(buffer_.size());
+}
+
+int HandOffQueue::remaining_capacity() const { return static_cast<int>(capacity_) - size(); }
+
+}  // namespace juc::detail

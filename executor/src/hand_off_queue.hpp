@@ -1,0 +1,48 @@
+// A FIFO queue that serves a waiting thread in the same step that makes this possible, so nobody
+// can overtake it. With no capacity it is the synchronous queue, otherwise the fair array queue.
+// Safe from any thread.
+//
+// 1. Takers wait only while there is no task, stored or offered.
+// 2. Putters wait only while the buffer is full.
+#pragma once
+
+#include <deque>
+
+#include "queue_base.hpp"
+#include "waiter.hpp"
+
+namespace juc::detail {
+
+class HandOffQueue final : public QueueBase {
+ public:
+  // If not `fair`, the thread that came last is served first.
+  HandOffQueue(int capacity, bool fair)
+      : capacity_(static_cast<std::size_t>(capacity)), fair_(fair) {}
+
+  bool offer(Task& task) override;
+  bool offer_for(Task& task, Duration timeout) override;
+  Task poll() override;
+  Task poll_for(Duration timeout) override;
+  std::vector<Task> remove_if(const Predicate& matches, std::size_t limit) override;
+  std::vector<Task> drain(std::size_t limit) override;
+  std::vector<TaskInfo> snapshot(std::size_t limit) const override;
+  int size() const override;
+  int remaining_capacity() const override;
+
+ private:
+  bool give(Task& task, WakingLock& lock);
+  bool receive(Task& task, WakingLock& lock);
+  void admit_putters(WakingLock& lock);
+  using Transfer = bool (HandOffQueue::*)(Task&, WakingLock&);
+  bool transfer_or_wait(Transfer transfer, Task& task, WaitList& list, Duration timeout);
+
+  const std::size_t capacity_;
+  const bool fair_;
+
+  mutable Mutex mutex_;
+  std::deque<Task> buffer_;
+  WaitList takers_;
+  WaitList putters_;
+};
+
+}  // namespace juc::detail

@@ -1,0 +1,111 @@
+// The machinery behind a ThreadPoolExecutor. Its workers share it, so it can outlive the executor.
+//
+// 1. Every task ends in one way: it runs, it stays with the caller, or somebody takes it out of the
+//    queue. After an offer the pool is looked at again, since it may have changed meanwhile.
+// 2. Whatever may have been the last obstacle to termination is followed by try_terminate().
+// 3. An idle worker is told of any change by an interrupt; a busy one looks after each task.
+// 4. A queued task has a worker, unless the factory failed or the task bypassed the pool.
+// 5. The factory, the handler and tasks run with no lock held. The `terminated` hook runs under
+//    mutex_, as in Java, which is why that is reentrant.
+//
+// It is implemented in pool_admission.cpp, pool_worker.cpp, pool_sizing.cpp and pool_shutdown.cpp.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "control_word.hpp"
+#include "juc/synchronizers.hpp"
+#include "juc/thread_pool_executor.hpp"
+#include "reentrant_mutex.hpp"
+#include "replaceable.hpp"
+#include "roster.hpp"
+
+namespace juc::detail {
+
+class Pool : public std::enable_shared_from_this<Pool> {
+ public:
+  explicit Pool(PoolOptions options);
+  virtual ~Pool() = default;
+
+  Control control() const { return control_.load(); }
+  BlockingQueue& queue() const { return *queue_; }
+  Replaceable<ThreadFactory>& factory() { return factory_; }
+  Replaceable<RejectedExecutionHandler>& handler() { return handler_; }
+
+  template <class Reader>
+  auto read_roster(Reader read) {
+    const std::lock_guard lock(mutex_);
+    return read(roster_);
+  }
+
+  // False leaves the task with the caller.
+  bool admit(Task& task);
+  bool add_idle_core_worker() { return add_idle_worker(core_size_); }
+  Task remove(Ticket ticket);
+  void purge();
+
+  int core_size() const { return core_size_.load(); }
+  int max_size() const { return max_size_.load(); }
+  Duration keep_alive() const { return keep_alive_.load(); }
+  bool core_times_out() const { return core_times_out_.load(); }
+  void set_core_size(int size);
+  void set_max_size(int size);
+  void set_keep_alive(Duration keep_alive);
+  void set_core_times_out(bool times_out);
+
+  void shutdown();
+  std::vector<Task> shutdown_now();
+  bool await_termination(Duration timeout);
+  void try_terminate();
+  // What the executor's destructor does.
+  virtual void close() noexcept;
+
+ protected:
+  // For a task that was queued without admit().
+  void ensure_worker();
+
+ private:
+  using Limit = Atomic<int>;
+
+  // Called under mutex_, once the state is kShutdown.
+  virtual void on_shutdown() {}
+
+  bool add_idle_worker(const Limit& limit);
+  bool add_worker(Task& first_task, const Limit& limit);
+  bool may_add_worker(Control seen, bool has_task) const;
+  bool start_worker(const std::shared_ptr<Worker>& worker);
+
+  void work(Worker& worker);
+  void run_tasks(Worker& worker);
+  void run_task(Worker& worker, Task& task);
+  void run_with_hooks(Task& task) const;
+  Task task_at_hand(const ThreadState& self);
+  Task wait_for_task();
+  bool has_nothing_left_to_run(Control seen) const;
+  void leave(Worker& worker, bool killed);
+  bool is_short_of_workers() const;
+
+  void interrupt_idle_workers();
+  void abandon_queue_if_unattended() noexcept;
+
+  // Read for every task, and rarely written.
+  alignas(kCacheLine) ControlWord control_;
+  Limit core_size_;
+  Limit max_size_;
+  Atomic<Duration> keep_alive_;
+  Atomic<bool> core_times_out_{false};
+  Atomic<bool> closed_{false};
+  const std::unique_ptr<BlockingQueue> queue_;
+  const Hooks hooks_;
+
+  alignas(kCacheLine) Replaceable<ThreadFactory> factory_;
+  Replaceable<RejectedExecutionHandler> handler_;
+  CountDownLatch terminated_{1};
+
+  ReentrantMutex mutex_;
+  Roster roster_;
+};
+
+}  // namespace juc::detail

@@ -1,0 +1,104 @@
+// How a pool ends.
+#include <iterator>
+
+#include "pool.hpp"
+#include "queue_base.hpp"
+
+namespace juc::detail {
+namespace {
+
+// A destructor has nobody to throw to.
+template <class Action>
+void reporting_exceptions(Action action) noexcept {
+  try {
+    action();
+  } catch (...) {
+    print_uncaught(ThreadState::current().name(), std::current_exception());
+  }
+}
+
+std::vector<Task> take_everything(BlockingQueue& queue) {
+  std::vector<Task> tasks = queue.drain(BlockingQueue::kAll);
+  // A delay queue does not drain what is not yet due.
+  std::ranges::move(queue.remove_if(any_task, BlockingQueue::kAll), std::back_inserter(tasks));
+  return tasks;
+}
+
+}  // namespace
+
+void Pool::shutdown() {
+  {
+    const std::lock_guard lock(mutex_);
+    control_.advance_to(RunState::kShutdown);
+    roster_.interrupt_idle();
+    on_shutdown();
+  }
+  try_terminate();
+}
+
+std::vector<Task> Pool::shutdown_now() {
+  std::vector<Task> never_started;
+  {
+    const std::lock_guard lock(mutex_);
+    control_.advance_to(RunState::kStop);
+    roster_.interrupt_all();
+    never_started = take_everything(*queue_);
+  }
+  try_terminate();
+  return never_started;
+}
+
+void Pool::try_terminate() {
+  Control seen = control();
+  while (seen.state() < RunState::kTidying && has_nothing_left_to_run(seen)) {
+    const auto keep_alive = shared_from_this();  // the hook may destroy the executor
+    const std::lock_guard lock(mutex_);
+    if (seen.workers() > 0) return roster_.interrupt_first_if_idle();
+    if (!control_.try_change_state(seen, RunState::kTidying)) continue;
+
+    struct TerminateOnExit {
+      Pool& pool;
+      ~TerminateOnExit() {
+        pool.control_.advance_to(RunState::kTerminated);
+        pool.terminated_.count_down();
+      }
+    } const even_if_the_hook_throws{*this};
+    if (hooks_.terminated) hooks_.terminated();
+    return;
+  }
+}
+
+bool Pool::await_termination(Duration timeout) {
+  const auto is_terminated = [this] { return control().state() == RunState::kTerminated; };
+  // An interrupt counts only if there is something to wait for.
+  if (is_terminated()) return true;
+  return timeout > Duration() && (terminated_.await(timeout) || is_terminated());
+}
+
+void Pool::close() noexcept {
+  if (closed_.exchange(true)) return;
+  const bool would_wait_for_itself =
+      mutex_.is_held_by_this_thread() ||
+      read_roster([](const Roster& roster) { return roster.includes(ThreadState::current()); });
+  reporting_exceptions([this] { shutdown(); });
+  if (!would_wait_for_itself) {
+    while (const auto thread = read_roster([](Roster& roster) { return roster.any_thread(); })) {
+      thread->join_fully();
+      read_roster([&](Roster& roster) { roster.forget(thread); });
+    }
+  }
+  abandon_queue_if_unattended();
+}
+
+// Once the executor is gone, nothing can start another worker for what is still queued.
+void Pool::abandon_queue_if_unattended() noexcept {
+  if (control().workers() > 0) return;
+  for (const Task& task : take_everything(*queue_)) {
+    if (const auto future = task.future()) {
+      reporting_exceptions([&] { future->juc_state()->abandon(); });
+    }
+  }
+  reporting_exceptions([this] { try_terminate(); });
+}
+
+}  // namespace juc::detail

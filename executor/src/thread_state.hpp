@@ -1,0 +1,82 @@
+// What the library knows of one thread: its interrupt flag, its place to sleep, and its life.
+//
+// The flag and the wake-up signal share the word that the thread sleeps on, so neither is missed.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <stop_token>
+#include <string>
+
+#include "adaptive_spin.hpp"
+#include "juc/detail/mutex.hpp"
+#include "juc/synchronizers.hpp"
+#include "juc/thread.hpp"
+#include "platform.hpp"
+
+namespace juc::detail {
+
+class ThreadState : public std::enable_shared_from_this<ThreadState> {
+ public:
+  explicit ThreadState(ThreadSpec spec) : spec_(std::move(spec)) {}
+  ~ThreadState();
+
+  static ThreadState& current() {
+    ThreadState* state = platform::thread_slot();
+    return state != nullptr ? *state : adopt_current_thread();
+  }
+
+  Thread handle() { return Thread(shared_from_this()); }
+  const std::string& name() const { return spec_.name; }
+
+  // For any thread.
+  void interrupt();
+  bool is_interrupted() const { return (word_.load() & kInterrupted) != 0; }
+  // Ends the thread's current or next park(). Only for the waker that has chosen its Waiter.
+  void signal();
+
+  // For the thread itself.
+  bool clear_interrupt();
+  void throw_if_interrupted() {
+    if (is_interrupted() && clear_interrupt()) throw InterruptedException();
+  }
+  bool is_signalled() const { return (word_.load() & kSignalled) != 0; }
+  // True if signalled; false at the deadline or, if interruptible, once the flag is set.
+  bool park(Instant deadline, bool interruptible);
+  std::stop_token stop_token();
+  void drop_stop_token();
+  // Whether the flag is set or a stop token is out: one load, for the worker's loop.
+  bool has_interrupt_state() const { return (word_.load() & (kInterrupted | kHasToken)) != 0; }
+  AdaptiveSpin& spin() { return spin_; }
+
+  // Its life. A thread whose start fails counts as finished.
+  void start();
+  CountDownLatch& finished() { return finished_; }
+  // Waits until even its thread_local objects are destroyed. For one caller only.
+  void join_fully();
+
+ private:
+  enum : std::uint32_t { kInterrupted = 1, kSignalled = 2, kAsleep = 4, kHasToken = 8 };
+
+  static ThreadState& adopt_current_thread();
+  static void* run(void* self);
+  static void leave_current_thread();
+  void bind_to_current_thread();
+  void run_body() noexcept;
+
+  Atomic<std::uint32_t> word_{0};
+  AdaptiveSpin spin_;
+
+  Mutex mutex_;
+  std::stop_source stop_source_{std::nostopstate};
+  platform::NativeThread joinable_ = 0;
+
+  ThreadSpec spec_;
+  std::shared_ptr<ThreadState> self_;  // keeps this alive while the thread is
+  CountDownLatch finished_{1};
+};
+
+// Java's default for an exception that nobody catches.
+void print_uncaught(const std::string& thread_name, const std::exception_ptr& exception);
+
+}  // namespace juc::detail
