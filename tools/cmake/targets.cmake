@@ -33,6 +33,16 @@ function(poolprobe_target name)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
+# A program that the harness launches. It starts once for each scenario, and loading libstdc++
+# would take a third of its time.
+function(poolprobe_program name)
+  poolprobe_target(${name})
+  if(NOT POOLPROBE_SANITIZE AND NOT BUILD_SHARED_LIBS)
+    target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+  install(TARGETS ${name} DESTINATION ${POOLPROBE_LIBEXECDIR} COMPONENT poolprobe ${ARGN})
+endfunction()
+
 # poolprobe_test(NAME SOURCES ... LIBRARIES ...): a GoogleTest program, run as one CTest test.
 function(poolprobe_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")

@@ -1,0 +1,77 @@
+#include "adapters/juc_pool.hpp"
+
+namespace poolprobe {
+namespace {
+
+std::unique_ptr<juc::BlockingQueue> make_plain_queue(Context& context) {
+  const std::string kind = context.queue();
+  const int capacity = context.capacity().value_or(juc::BlockingQueue::kUnbounded);
+  const bool fair = context.fair();
+  if (kind == "linked") return std::make_unique<juc::LinkedBlockingQueue>(capacity);
+  if (kind == "array") return std::make_unique<juc::ArrayBlockingQueue>(capacity, fair);
+  if (kind == "synchronous") return std::make_unique<juc::SynchronousQueue>(fair);
+  return std::make_unique<juc::PriorityBlockingQueue>(capacity);
+}
+
+class HookedQueue final : public juc::ForwardingQueue {
+ public:
+  HookedQueue(Context& context, std::shared_ptr<Tickets> tickets)
+      : ForwardingQueue(make_plain_queue(context)),
+        context_(context),
+        tickets_(std::move(tickets)),
+        before_offer_(context.before_offer()),
+        after_offer_(context.after_offer()),
+        before_remove_(context.before_remove()) {}
+
+  bool offer(juc::Task& task) override {
+    const JobId job = task.label().id;
+    tickets_->remember(task.ticket(), job);
+    if (!before_offer_(job)) return false;
+    const bool taken = ForwardingQueue::offer(task);
+    after_offer_(job);
+    return taken;
+  }
+
+  juc::Task remove(juc::Ticket ticket) override {
+    before_remove_(tickets_->job_of(ticket));
+    return ForwardingQueue::remove(ticket);
+  }
+
+  // How DiscardOldestPolicy picks its victim.
+  juc::Task poll() override {
+    juc::Task task = ForwardingQueue::poll();
+    if (task) context_.may_drop(task.label().id);
+    return task;
+  }
+
+ private:
+  Context& context_;
+  const std::shared_ptr<Tickets> tickets_;
+  const std::function<bool(JobId)> before_offer_;
+  const std::function<void(JobId)> after_offer_;
+  const std::function<void(JobId)> before_remove_;
+};
+
+}  // namespace
+
+std::unique_ptr<juc::BlockingQueue> make_hooked_queue(Context& context,
+                                                      std::shared_ptr<Tickets> tickets) {
+  return std::make_unique<HookedQueue>(context, std::move(tickets));
+}
+
+juc::Ticket Tickets::of(JobId job) {
+  const std::lock_guard lock(mutex_);
+  return by_job_.try_emplace(job, juc::Ticket::issue()).first->second;
+}
+
+void Tickets::remember(juc::Ticket ticket, JobId job) {
+  const std::lock_guard lock(mutex_);
+  jobs_[ticket] = job;
+}
+
+JobId Tickets::job_of(juc::Ticket ticket) {
+  const std::lock_guard lock(mutex_);
+  return jobs_.at(ticket);
+}
+
+}  // namespace poolprobe

@@ -1,0 +1,64 @@
+// Everything that a run writes down. Guarded by the run's lock.
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "juc/thread.hpp"
+#include "runner/adapter.hpp"
+#include "runner/outcome.hpp"
+
+namespace poolprobe {
+
+class PoolSlot;
+
+// The step that a thread is in.
+struct Activity {
+  const Json* step = nullptr;
+  std::string place;  // such as "in task A"
+};
+
+// A thread that takes part in the scenario.
+struct Actor {
+  std::string name;
+  std::optional<juc::Thread> thread;  // once it has started
+  bool interrupt_on_start = false;
+  Activity activity;
+};
+
+struct TaskRecord {
+  int runs = 0;
+  std::string ran_on;
+  Json outcome;
+};
+
+struct Timer {
+  FuturePtr future;
+  PoolSlot* pool;
+};
+
+struct Records {
+  Json observations = Json::object();
+  std::set<std::string> missing_fields;
+  Json trace = Json::array();
+
+  std::vector<std::string> started;
+  std::map<std::string, TaskRecord> tasks;  // those that have started
+  std::map<std::string, FuturePtr> futures;
+  std::vector<Timer> timers;
+  Json uncaught = Json::array();
+
+  std::list<Actor> actors;
+  std::map<std::string, Actor*> latest_actor_named;
+  std::multiset<std::string> live_threads;
+  std::size_t live_workers = 0;
+  int race_threads = 0;
+  std::map<const Json*, int> hook_matches;
+};
+
+}  // namespace poolprobe

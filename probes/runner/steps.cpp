@@ -1,0 +1,19 @@
+#include "runner/step_call.hpp"
+
+namespace poolprobe {
+
+Json perform(Run& run, const Json& step, Scope& scope) {
+  static const StepTable steps = [] {
+    StepTable all = work_steps();
+    all.merge(management_steps());
+    all.merge(thread_steps());
+    return all;
+  }();
+  const auto& verb = step.at("do").get_ref<const std::string&>();
+  const auto found = steps.find(verb);
+  if (found == steps.end())
+    run.environment().abort("unsupported", "the runner has no step " + verb);
+  return found->second({run, step, scope});
+}
+
+}  // namespace poolprobe

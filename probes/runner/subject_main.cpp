@@ -1,0 +1,151 @@
+// Runs scenarios on real threads. The script gets a thread named main, and the process's own first
+// thread supervises it.
+#include <unistd.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <random>
+#include <thread>
+
+#include "runner/run.hpp"
+#include "runner/settling.hpp"
+
+namespace poolprobe {
+namespace {
+
+class RealEnvironment final : public Environment {
+ public:
+  RealEnvironment(const Json& scenario, const PoolMaker& make_pool, SubjectOptions options)
+      : options_(options), run_(scenario, make_pool, *this) {
+    if (scenario.contains("options") && scenario["options"].contains("jitter")) {
+      jitter_source_.emplace(scenario["options"]["jitter"].get<std::uint32_t>());
+    }
+  }
+
+  Json play_and_supervise() {
+    const juc::Thread script = juc::Thread::start({.name = "main", .body = [this] { play(); }});
+    constexpr std::chrono::milliseconds kBetweenLooks{5};
+    while (!script.join(kBetweenLooks)) supervise();
+    return answer_;
+  }
+
+  void settle() override {
+    is_settling_ = true;
+    try {
+      std::uint64_t before = 0;
+      do {
+        before = run_.progress();
+        std::this_thread::sleep_for(options_.quiet_period);
+        poolprobe::settle(supervisor_);
+      } while (options_.quiet_period.count() > 0 && run_.progress() != before);
+    } catch (const std::exception& error) {
+      abort("error", error.what());
+    }
+    at_start_line_ = 0;
+    is_settling_ = false;
+  }
+
+  // Threads that cannot be stopped are left to the end of the process.
+  [[noreturn]] void abort(const std::string& kind, const std::string& reason) override {
+    last_words_.lock();
+    Json answer = has_answer_ ? answer_ : Json{{kind, reason}};
+    answer["retire"] = true;
+    print_answer(answer);
+    std::_Exit(0);
+  }
+
+  double milliseconds() override {
+    const auto now = std::chrono::steady_clock::now().time_since_epoch();
+    return std::chrono::duration<double, std::milli>(now).count();
+  }
+
+  Actor*& actor() override {
+    static thread_local Actor* slot = nullptr;
+    return slot;
+  }
+
+  // Busy, so that the process never looks settled meanwhile.
+  void jitter() override {
+    if (!jitter_source_) return;
+    std::unique_lock lock(jitter_mutex_);
+    const auto draw = (*jitter_source_)() % 600;
+    lock.unlock();
+    const double until = milliseconds() + (draw < 300 ? static_cast<double>(draw) / 1000 : 0);
+    while (milliseconds() < until) std::this_thread::yield();
+  }
+
+  void wait_at_start_line(std::size_t runners) override {
+    for (++at_start_line_; at_start_line_ < runners;) std::this_thread::yield();
+    jitter();
+  }
+
+ private:
+  void play() {
+    try {
+      run_.play();
+      answer_ = run_.answer();
+      has_answer_ = true;
+      run_.clean_up();
+    } catch (...) {
+      abort("error", juc::message_of(std::current_exception()));
+    }
+    if (run_.with_records([](Records& all, auto&) { return !all.live_threads.empty(); })) {
+      abort("error", "a thread outlived its pool");
+    }
+    is_over_ = true;
+  }
+
+  void supervise() {
+    const std::uint64_t before = run_.progress();
+    const bool in_clean_up = has_answer_;
+    if (is_settling_ || !(in_clean_up || run_.main_is_in_a_step())) return;
+    if (find_restless_thread()) return;
+    run_.note_settled();
+    if (!in_clean_up && run_.expects_time_to_help()) return;
+    std::this_thread::sleep_for(options_.quiet_period);
+    // The look at the timers ran in this thread, so nothing may have moved since the first look.
+    if (find_restless_thread() || is_settling_ || is_over_ || run_.progress() != before) return;
+    if (has_answer_ == in_clean_up) abort("error", "stuck: " + run_.describe_waits());
+  }
+
+  const SubjectOptions options_;
+  const pid_t supervisor_ = gettid();
+  std::atomic<bool> is_settling_{false};
+  std::atomic<bool> has_answer_{false};
+  std::atomic<bool> is_over_{false};
+  std::atomic<std::size_t> at_start_line_{0};
+  Json answer_;
+  std::mutex last_words_;
+  std::mutex jitter_mutex_;
+  std::optional<std::mt19937> jitter_source_;
+  Run run_;
+};
+
+}  // namespace
+
+int subject_main(int argc, char** argv, const PoolMaker& make_pool, SubjectOptions options) {
+  const std::string argument = argc == 2 ? argv[1] : "";
+  if (argument.empty() || argument == "--help") {
+    std::cerr << "A subject for poolprobe. Use it as: poolprobe check --subject " << argv[0]
+              << '\n';
+    return 2;
+  }
+  const auto answer = [&](const Json& scenario) {
+    print_answer(RealEnvironment(scenario, make_pool, options).play_and_supervise());
+  };
+  try {
+    if (argument == "--serve") {
+      for (std::string line; std::getline(std::cin, line);) answer(Json::parse(line));
+    } else {
+      answer(Json::parse(std::ifstream(argument)));
+    }
+  } catch (const Json::exception& error) {
+    std::cerr << argument << ": not a scenario as poolprobe hands it to a subject (" << error.what()
+              << ")\nUse: poolprobe run FILE --subject " << argv[0] << '\n';
+    return 2;
+  }
+  return 0;
+}
+
+}  // namespace poolprobe
