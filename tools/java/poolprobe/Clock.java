@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
@@ -51,6 +52,10 @@ final class Clock {
 
   private final Set<Wait> waits = new HashSet<>();
   private final List<Wait> mainWaits = new ArrayList<>();
+
+  /** Deadlines of the calls in {@link #cancelling}. */
+  private final PriorityQueue<Long> cancelTimes = new PriorityQueue<>();
+
   private int nearWaits;
   private long origin = System.nanoTime();
   private long nominal;
@@ -90,6 +95,11 @@ final class Clock {
 
   synchronized void checkpoint() {
     events++;
+    while (!cancelTimes.isEmpty() && cancelTimes.peek() <= elapsed()) {
+      long deadline = cancelTimes.remove();
+      checkAgainst(Math.max(deadline, nominal));
+      advanceTo(deadline);
+    }
     checkAgainst(nominal);
   }
 
@@ -133,7 +143,27 @@ final class Clock {
     return timed(step.number("timeout_ms"), call, result -> result == null || result.equals(false));
   }
 
-  <T> T timed(long millis, TimedCall<T> call, Predicate<T> meansExpired) throws Exception {
+  /**
+   * Makes a timed call that cancels tasks at its deadline. Their threads may act on that before the
+   * call returns, so whichever thread first sees the time pass moves the clock.
+   */
+  <T> T cancelling(Node step, TimedCall<T> call, Predicate<T> meansExpired) throws Exception {
+    long millis = step.number("timeout_ms");
+    Long deadline;
+    synchronized (this) {
+      deadline = plus(nominal, millis);
+      cancelTimes.add(deadline);
+    }
+    try {
+      return timed(millis, call, meansExpired);
+    } finally {
+      synchronized (this) {
+        cancelTimes.remove(deadline);
+      }
+    }
+  }
+
+  private <T> T timed(long millis, TimedCall<T> call, Predicate<T> meansExpired) throws Exception {
     return waitFor(millis, true, call, meansExpired, run.threads.onMain());
   }
 

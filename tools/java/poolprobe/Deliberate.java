@@ -81,6 +81,11 @@ final class Deliberate {
     }
   }
 
+  void sawQueuedSeriesRun() {
+    seen = "Java queues a periodic future twice if it is run by hand while queued; the C++ "
+           + "executor moves it";
+  }
+
   /** `returned` came from shutdownNow. */
   void sawReturned(List<Runnable> returned) {
     int undue = 0;

@@ -50,7 +50,8 @@ final class PoolSteps {
       case "invoke_all" -> invokeAll();
       case "invoke_any" ->
         step.has("timeout_ms")
-            ? run.clock.timed(step, millis -> pool.naming.invokeAny(tasks(), millis, MILLISECONDS))
+            ? run.clock.cancelling(step,
+                  millis -> pool.naming.invokeAny(tasks(), millis, MILLISECONDS), winner -> false)
             : pool.naming.invokeAny(tasks());
       case "shutdown_now" -> {
         List<Runnable> returned = shutdownNow();
@@ -119,7 +120,7 @@ final class PoolSteps {
   private List<String> invokeAll() throws Exception {
     List<Task> tasks = tasks();
     List<Future<String>> futures = step.has("timeout_ms")
-        ? run.clock.timed(step.number("timeout_ms"),
+        ? run.clock.cancelling(step,
               millis
               -> pool.naming.invokeAll(tasks, millis, MILLISECONDS),
               all -> all.stream().anyMatch(Future::isCancelled))

@@ -13,6 +13,7 @@ import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
 
 /** The clock's record of scheduled tasks. The clock's monitor guards it. */
 final class Timers {
@@ -59,6 +60,9 @@ final class Timers {
 
     @Override
     public void run() {
+      if (isStillQueued()) {
+        run.deliberate.sawQueuedSeriesRun();
+      }
       call();
       synchronized (clock) {
         arm(fixedRate ? due : clock.nominal(), periodMillis);
@@ -81,6 +85,16 @@ final class Timers {
         if (future == null || ((Delayed) future).getDelay(NANOSECONDS) <= 0) {
           clock.advanceTo(due);
         }
+      }
+    }
+
+    /** A preset hides its queue, but no worker takes a timer ahead of its time. */
+    boolean isStillQueued() {
+      synchronized (clock) {
+        return future != null
+            && (pool instanceof ThreadPoolExecutor executor
+                    ? executor.getQueue().contains(future)
+                    : ((Delayed) future).getDelay(NANOSECONDS) > 0);
       }
     }
 
