@@ -45,8 +45,23 @@ bool FifoQueue::offer_for(Task& task, Duration timeout) {
       putters_.push_back(waiter);
     }
     if (!waiter.await(putters_, head_.mutex, deadline)) return false;
+    if (offer_in_turn(task)) break;
   }
   return true;
+}
+
+// For a woken producer. The next one is signalled when the lock goes, so after this offer.
+bool FifoQueue::offer_in_turn(Task& task) {
+  WakingLock lock(head_.mutex);
+  putter_woken_ = false;
+  if (fresh_tasks() + 1 < capacity_) wake_putter(lock);
+  return offer(task);
+}
+
+void FifoQueue::wake_putter(WakingLock& head_lock) {
+  if (putters_.empty() || putter_woken_) return;
+  putter_woken_ = true;
+  head_lock.wake_first(putters_);
 }
 
 // Under the head lock: how many tasks may be taken.
@@ -77,7 +92,7 @@ Task FifoQueue::pop(WakingLock& head_lock) {
     stock_.recycle(before);
   }
   head_.count.store(head_.count.load(std::memory_order_relaxed) + 1, std::memory_order_release);
-  if (!putters_.empty()) head_lock.wake_first(putters_);
+  wake_putter(head_lock);
   return task;
 }
 

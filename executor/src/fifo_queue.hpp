@@ -13,6 +13,9 @@
 // 4. The head leaves a segment only to take a task from the next, so the tail has left it too.
 // 5. Threads that wait for one end to move sleep under that end's lock, where it cannot miss them.
 // 6. The head lock is taken before the tail lock.
+// 7. At most one woken producer has yet to offer, and it wakes the next if there is room. So
+// blocked
+//    producers add their tasks in the order that they came.
 #pragma once
 
 #include <cstdint>
@@ -55,6 +58,8 @@ class FifoQueue final : public QueueBase {
     std::uint64_t other_count = 0;
   };
 
+  bool offer_in_turn(Task& task);
+  void wake_putter(WakingLock& head_lock);
   void extend_tail();
   std::uint64_t fresh_tasks() const;
   Task* next_slot(Cursor& cursor) const;
@@ -68,6 +73,7 @@ class FifoQueue final : public QueueBase {
 
   End head_;
   WaitList putters_;
+  bool putter_woken_ = false;
   std::uint64_t latest_batch_ = 0;
 
   alignas(kCacheLine) SegmentStock stock_;
