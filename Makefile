@@ -11,6 +11,8 @@ FUZZ_SECONDS ?= 120
 export CMAKE_GENERATOR ?= Ninja
 
 POOLPROBE = $(BUILD)/bin/poolprobe
+DOCUMENTED = shutdown exceptions caller_runs discard_oldest keep_alive admission
+PROBES = poolprobe poolprobe-juc $(DOCUMENTED:%=probe-%)
 SOURCES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.cpp' '*.hpp' '*.java'))
 
 # $(call build,TARGETS[,CMAKE OPTIONS[,FOLDER]])
@@ -26,7 +28,7 @@ all: needs-build
 	$(call build,all)
 
 probes: needs-build
-	$(call build,probes)
+	$(call build,$(PROBES))
 	@$(POOLPROBE) check
 
 test: needs-build needs-jdk needs-package needs-test
@@ -34,7 +36,7 @@ test: needs-build needs-jdk needs-package needs-test
 	ctest --test-dir $(BUILD) --parallel $(JOBS) --output-on-failure --no-tests=error $(CTEST_ARGS)
 
 transcript: needs-build
-	$(call build,probes) >&2
+	$(call build,$(PROBES)) >&2
 	@$(POOLPROBE) transcript
 
 # $(call generate,PAGE,ARGUMENTS): a failed command leaves the page as it was.

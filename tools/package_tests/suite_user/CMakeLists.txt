@@ -4,7 +4,7 @@ project(suite_user CXX)
 
 enable_testing()
 find_package(poolprobe 0.1 REQUIRED)
-add_executable(my-probe adapter.cpp)
+add_executable(my-probe main.cpp)
 target_link_libraries(my-probe PRIVATE poolprobe::runner)
 poolprobe_add_tests(mine SUBJECT my-probe SCENARIOS scenarios EXPECTED expected)
 
