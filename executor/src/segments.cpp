@@ -5,12 +5,12 @@
 
 namespace juc::detail {
 
-static_assert(sizeof(Segment) <= Segment::kBytes);
+static_assert(sizeof(Segment) <= std::size_t{64} << 10);
 
 Segment* SegmentStock::get(bool in_a_burst) {
   Segment* segment = pop_if_more_than(0);
   if (segment == nullptr) {
-    segment = ::new (platform::map_pages(Segment::kBytes, in_a_burst)) Segment;
+    segment = ::new (platform::map_pages(sizeof(Segment), in_a_burst)) Segment;
   }
   segment->next = nullptr;
   return segment;
@@ -25,7 +25,7 @@ void SegmentStock::recycle(Segment* segment) {
       return;
     }
   }
-  platform::unmap_pages(segment, Segment::kBytes);
+  platform::unmap_pages(segment, sizeof(Segment));
 }
 
 Segment* SegmentStock::pop_if_more_than(std::size_t count) {
@@ -37,7 +37,7 @@ Segment* SegmentStock::pop_if_more_than(std::size_t count) {
 
 void SegmentStock::shrink_to(std::size_t count) {
   while (Segment* segment = pop_if_more_than(count)) {
-    platform::unmap_pages(segment, Segment::kBytes);
+    platform::unmap_pages(segment, sizeof(Segment));
   }
 }
 

@@ -10,8 +10,7 @@
 namespace juc::detail {
 
 struct Segment {
-  static constexpr std::size_t kBytes = std::size_t{64} << 10;
-  static constexpr std::size_t kSlots = (kBytes - kCacheLine) / sizeof(Task);
+  static constexpr std::size_t kSlots = kSlotsPerSegment;
 
   // Raw memory: a slot holds a Task only while that is queued.
   Task* slot(std::size_t index) { return reinterpret_cast<Task*>(storage) + index; }

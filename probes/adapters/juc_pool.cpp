@@ -1,7 +1,7 @@
 // The calls that move tasks into and out of juc's pools.
 #include "adapters/juc_pool.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 constexpr juc::Duration kForever = juc::Duration::forever();
@@ -202,4 +202,4 @@ std::optional<std::vector<JobId>> JucPool::queued(std::size_t limit) {
   return ids;
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -7,7 +7,7 @@
 #include "juc/juc.hpp"
 #include "runner/adapter.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 // Java's "a task is one object": one ticket for each task, and the way back from any ticket.
 class Tickets {
@@ -88,4 +88,4 @@ class JucPool final : public Pool {
   std::shared_ptr<std::vector<juc::Task>> returned_ = std::make_shared<std::vector<juc::Task>>();
 };
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

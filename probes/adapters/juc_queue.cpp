@@ -1,6 +1,6 @@
 #include "adapters/juc_pool.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 std::unique_ptr<juc::BlockingQueue> make_plain_queue(Context& context) {
@@ -74,4 +74,4 @@ JobId Tickets::job_of(juc::Ticket ticket) {
   return jobs_.at(ticket);
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

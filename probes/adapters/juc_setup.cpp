@@ -1,7 +1,7 @@
 // Makes, configures and reads juc's pools as a scenario says.
 #include "adapters/juc_pool.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 juc::ThreadFactory factory_from(ThreadMaker make) {
@@ -131,4 +131,4 @@ std::optional<std::int64_t> JucPool::get(const std::string& field) {
   return std::nullopt;
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

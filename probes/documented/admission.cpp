@@ -1,7 +1,7 @@
 // Core, then queue, then max, then rejection; and the future of a discarded task.
 #include "documented/probe.hpp"
 
-using namespace poolprobe;
+using namespace poolprobe::runner;
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Both branches of CallerRunsPolicy.
 #include "documented/probe.hpp"
 
-using namespace poolprobe;
+using namespace poolprobe::runner;
 
 namespace {
 

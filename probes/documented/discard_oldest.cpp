@@ -1,7 +1,7 @@
 // DiscardOldestPolicy makes room by dropping the head of the queue.
 #include "documented/probe.hpp"
 
-using namespace poolprobe;
+using namespace poolprobe::runner;
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Where a task's exception goes: out of the worker for execute, into the future for submit.
 #include "documented/probe.hpp"
 
-using namespace poolprobe;
+using namespace poolprobe::runner;
 
 namespace {
 

@@ -1,7 +1,7 @@
 // Keep-alive: whom it applies to, and that it is no deadline for a task.
 #include "documented/probe.hpp"
 
-using namespace poolprobe;
+using namespace poolprobe::runner;
 
 namespace {
 

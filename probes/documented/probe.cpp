@@ -5,7 +5,7 @@
 
 #include "runner/scenario_clock.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 std::chrono::steady_clock::time_point scenario_start;
@@ -117,4 +117,4 @@ int probe_main(int argc, char** argv, const std::map<std::string, Json (*)()>& s
   return 0;
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

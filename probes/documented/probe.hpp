@@ -12,7 +12,7 @@
 #include "runner/outcome.hpp"
 #include "runner/settling.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 using namespace std::chrono_literals;
 
@@ -60,4 +60,4 @@ void require_on_time(std::chrono::milliseconds nominal);
 // Each scenario returns its observations. With no argument this lists their ids.
 int probe_main(int argc, char** argv, const std::map<std::string, Json (*)()>& scenarios);
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

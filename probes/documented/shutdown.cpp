@@ -1,7 +1,7 @@
 // shutdown against shutdown_now: what happens to the queue, and who is interrupted.
 #include "documented/probe.hpp"
 
-using namespace poolprobe;
+using namespace poolprobe::runner;
 
 namespace {
 

@@ -1,7 +1,7 @@
 // What a pool does when its adapter leaves a method out.
 #include "runner/adapter.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 std::optional<std::int64_t> Pool::get(const std::string&) { return std::nullopt; }
 std::optional<std::vector<JobId>> Pool::queued(std::size_t) { return std::nullopt; }
@@ -44,4 +44,4 @@ std::optional<JobId> Pool::poll(Timeout) { throw Unsupported("queue to take from
 std::vector<JobId> Pool::drain(std::size_t) { throw Unsupported("queue to drain"); }
 // NOLINTEND(performance-unnecessary-value-param)
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -17,7 +17,7 @@
 #include "juc/duration.hpp"
 #include "juc/exceptions.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 // Thrown for what the pool has no equivalent of. `what` completes "the pool has no ...".
 struct Unsupported : std::runtime_error {
@@ -169,4 +169,4 @@ int subject_main(int argc, char** argv, SubjectOptions options = {}) {
       argc, argv, [](Context& context) { return std::make_unique<Adapter>(context); }, options);
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

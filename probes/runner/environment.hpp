@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 struct Actor;
 
@@ -29,8 +29,10 @@ class Environment {
   virtual void wait_at_start_line(std::size_t /*runners*/) {}
   virtual void race_begins() {}
 
+  // The calling thread reads or writes the run's records.
+  virtual void records_used() {}
   virtual void note(Fate /*fate*/, const std::string& /*task*/) {}
   virtual void task_ends(const std::string& /*task*/, bool /*was_interrupted*/) {}
 };
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

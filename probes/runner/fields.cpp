@@ -3,7 +3,7 @@
 
 #include "runner/run.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 constexpr std::size_t kWholeList = std::numeric_limits<std::size_t>::max();
@@ -119,4 +119,4 @@ Json trace_frame(Run& run) {
   return frame;
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

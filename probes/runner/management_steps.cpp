@@ -3,7 +3,7 @@
 
 #include "runner/step_call.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 // The names of tasks that have left the pool without running.
@@ -115,4 +115,4 @@ StepTable management_steps() {
   };
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

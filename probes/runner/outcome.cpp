@@ -8,7 +8,7 @@
 
 #include "juc/exceptions.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 template <class Exception>
@@ -58,4 +58,4 @@ void print_answer(const Json& answer) {
   std::fflush(stdout);
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

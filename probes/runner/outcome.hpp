@@ -6,7 +6,7 @@
 #include <string>
 #include <type_traits>
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 using Json = nlohmann::json;
 
@@ -41,4 +41,4 @@ Json outcome_of(Action action) {
 // Prints an answer on one line of standard output.
 void print_answer(const Json& answer);
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -2,7 +2,7 @@
 
 #include "runner/run.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 class PoolSlot::Worker final : public WorkerThread {
  public:
@@ -181,4 +181,4 @@ void PoolSlot::may_drop(JobId job) {
   run_.environment().note(Fate::kMayBeDropped, run_.name_of(job));
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

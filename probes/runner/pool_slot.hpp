@@ -8,7 +8,7 @@
 #include "runner/adapter.hpp"
 #include "runner/outcome.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 class Run;
 
@@ -84,4 +84,4 @@ class PoolSlot final : public Context {
   std::unique_ptr<Pool> pool_;
 };
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

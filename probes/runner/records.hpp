@@ -13,7 +13,7 @@
 #include "runner/adapter.hpp"
 #include "runner/outcome.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 class PoolSlot;
 
@@ -61,4 +61,4 @@ struct Records {
   std::map<const Json*, int> hook_matches;
 };
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

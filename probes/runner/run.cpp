@@ -1,7 +1,7 @@
 // A run from its set-up to its clean-up.
 #include "runner/run.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 Run::Run(const Json& scenario, const PoolMaker& make_pool, Environment& environment)
     : scenario_(scenario),
@@ -165,4 +165,4 @@ void Run::remember_future(const std::string& task, FuturePtr future) {
   records_.futures[task].swap(future);  // the old one dies after the unlock
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -17,7 +17,7 @@
 #include "runner/records.hpp"
 #include "runner/scenario_clock.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 // Where a list of steps is being run.
 struct Scope {
@@ -109,7 +109,14 @@ class Run {
   std::atomic<bool> seen_settled_{false};
   std::atomic<std::uint64_t> progress_{0};
 
-  std::mutex mutex_;
+  struct RecordsMutex : std::mutex {
+    explicit RecordsMutex(Environment& told) : environment(told) {}
+    void lock() {
+      std::mutex::lock();
+      environment.records_used();
+    }
+    Environment& environment;
+  } mutex_{environment_};
   Records records_;
   ScenarioClock clock_;
 };
@@ -122,4 +129,4 @@ Json observe(Run& run, PoolSlot& slot, const Json& fields);
 Json trace_frame(Run& run);
 std::string state_name(Future& future);
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -3,7 +3,7 @@
 
 #include "runner/run.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 // Whether `number` is in the optional list under `key`.
@@ -159,4 +159,4 @@ void Run::run_hooks(const std::string& point, const PoolSlot* pool, const std::s
   }
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

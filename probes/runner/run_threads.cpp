@@ -1,7 +1,7 @@
 // A run's threads: who they are, and what they wait for.
 #include "runner/run.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 constexpr std::size_t kMostLiveThreads = 2000;
@@ -115,4 +115,4 @@ std::string Run::describe_waits() {
   return waits;
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 double ScenarioClock::earliest_deadline() const {
   double earliest = std::min(earliest_expired_, rebased_at_ + keep_alive_);
@@ -66,7 +66,7 @@ double ScenarioClock::add_timer(double from, double delay) {
 }
 
 void ScenarioClock::timer_fired(double due) {
-  if (elapsed() < due) return;  // run by hand, ahead of its time
+  if (elapsed() < due - kMargin) return;  // run by hand, ahead of its time
   if (const auto timer = timers_.find(due); timer != timers_.end()) {
     timers_.erase(timer);
     earliest_expired_ = std::min(earliest_expired_, due);
@@ -90,10 +90,10 @@ void ScenarioClock::rebase(bool has_workers) {
   const auto is_near = [this](double due) { return due - nominal_ < kFar; };
   if (!timers_.empty() && is_near(*timers_.begin())) return;
   if (std::ranges::any_of(waits_, [&](auto& entry) { return is_near(entry.second.due); })) return;
-  if (has_workers && keep_alive_ < kFar) return;
+  if (has_near_grid_ || (has_workers && keep_alive_ < kFar)) return;
   origin_ = real_time_() - nominal_;
   rebased_at_ = nominal_;
   earliest_expired_ = kNone;
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

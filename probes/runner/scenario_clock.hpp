@@ -12,7 +12,7 @@
 #include <set>
 #include <string>
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 class ScenarioClock {
  public:
@@ -43,6 +43,8 @@ class ScenarioClock {
   // Returns the due time.
   double add_timer(double from, double delay);
   void timer_fired(double due);
+  // A fixed-rate series stays on the pool's own grid, even while none of its runs is pending.
+  void add_grid(double period) { has_near_grid_ = has_near_grid_ || period < kFar; }
   // After a wait that a cancelled timer may have ended, since that runs no body.
   void catch_up_with_timers();
 
@@ -73,6 +75,7 @@ class ScenarioClock {
   double nominal_ = 0;
   double rebased_at_ = 0;
   double keep_alive_ = kNone;
+  bool has_near_grid_ = false;
   double earliest_expired_ = kNone;
   std::map<WaitId, Wait> waits_;
   WaitId latest_wait_ = 0;
@@ -80,4 +83,4 @@ class ScenarioClock {
   std::optional<std::string> void_reason_;
 };
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

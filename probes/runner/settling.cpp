@@ -14,7 +14,7 @@
 #include <thread>
 #include <vector>
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 // The text of /proc/self/task/TID/status; empty if the thread has gone.
@@ -99,4 +99,4 @@ void settle(pid_t ignored) {
   }
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -11,7 +11,7 @@
 #include <optional>
 #include <string>
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 // The name of a thread that is not at rest, or none. `ignored` and the caller do not count.
 std::optional<std::string> find_restless_thread(pid_t ignored = 0);
@@ -21,4 +21,4 @@ constexpr std::chrono::seconds kLongestSettling{5};
 // Returns once the process has settled. Throws std::runtime_error after kLongestSettling.
 void settle(pid_t ignored = 0);
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -6,7 +6,7 @@
 
 #include "runner/run.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 struct StepCall {
   Run& run;
@@ -41,4 +41,4 @@ StepTable work_steps();
 StepTable management_steps();
 StepTable thread_steps();
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -1,6 +1,6 @@
 #include "runner/step_call.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 
 Json perform(Run& run, const Json& step, Scope& scope) {
   static const StepTable steps = [] {
@@ -16,4 +16,4 @@ Json perform(Run& run, const Json& step, Scope& scope) {
   return found->second({run, step, scope});
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -11,7 +11,7 @@
 #include "runner/run.hpp"
 #include "runner/settling.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 class RealEnvironment final : public Environment {
@@ -37,7 +37,7 @@ class RealEnvironment final : public Environment {
       do {
         before = run_.progress();
         std::this_thread::sleep_for(options_.quiet_period);
-        poolprobe::settle(supervisor_);
+        runner::settle(supervisor_);
       } while (options_.quiet_period.count() > 0 && run_.progress() != before);
     } catch (const std::exception& error) {
       abort("error", error.what());
@@ -148,4 +148,4 @@ int subject_main(int argc, char** argv, const PoolMaker& make_pool, SubjectOptio
   return 0;
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

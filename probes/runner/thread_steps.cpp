@@ -1,7 +1,7 @@
 // The steps that touch no pool: threads, gates, semaphores, interrupts and exceptions.
 #include "runner/step_call.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 Json await_step(const StepCall& call) {
@@ -116,4 +116,4 @@ StepTable thread_steps() {
   };
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

@@ -1,9 +1,7 @@
 // The steps that hand a pool work, or act on futures.
-#include <cmath>
-
 #include "runner/step_call.hpp"
 
-namespace poolprobe {
+namespace poolprobe::runner {
 namespace {
 
 // Makes the call that offers the step's task, and keeps the accounts.
@@ -50,6 +48,7 @@ Job timed_job(const StepCall& call) {
   const bool at_fixed_rate = call.text("do") == "schedule_at_fixed_rate";
   const auto due = std::make_shared<double>(run.with_records(
       [delay](Records&, ScenarioClock& clock) { return clock.add_timer(clock.nominal(), delay); }));
+  if (at_fixed_rate) run.with_records([period](Records&, auto& clock) { clock.add_grid(period); });
   Job job = call.job();
   job.body = [&run, due, period, at_fixed_rate, body = std::move(job.body)] {
     run.with_records([&](Records&, ScenarioClock& clock) { clock.timer_fired(*due); });
@@ -175,4 +174,4 @@ StepTable work_steps() {
   };
 }
 
-}  // namespace poolprobe
+}  // namespace poolprobe::runner

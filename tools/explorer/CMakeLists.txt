@@ -1,0 +1,48 @@
+# The sanitizers do not follow its fibers, and it runs no real threads for them to check.
+if(POOLPROBE_SANITIZE)
+  return()
+endif()
+
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(pugixml REQUIRED)
+
+# Whatever includes juc is compiled again, with seam/ ahead of the library's own headers.
+function(explorer_part name)
+  add_library(${name} OBJECT ${ARGN})
+  poolprobe_target(${name})
+  target_include_directories(${name} BEFORE PRIVATE seam ${PROJECT_SOURCE_DIR}/executor/include)
+  target_link_libraries(${name} PRIVATE poolprobe_harness)
+endfunction()
+
+file(GLOB library CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/executor/src/*.cpp)
+list(FILTER library EXCLUDE REGEX "/platform\\.cpp$")
+explorer_part(explorer_juc ${library})
+# This keeps exported functions from being inlined, so that a trace can name them.
+set_target_properties(explorer_juc PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+file(GLOB runner CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/probes/runner/*.cpp
+     ${PROJECT_SOURCE_DIR}/probes/adapters/juc_*.cpp)
+list(FILTER runner EXCLUDE REGEX "(_main|/settling)\\.cpp$")
+explorer_part(explorer_runner ${runner})
+# Both are linted where they are first compiled.
+set_target_properties(explorer_juc explorer_runner PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+explorer_part(explorer_core command.cpp execution.cpp fiber.cpp invariants.cpp scheduler.cpp
+              search.cpp strategy.cpp trace.cpp virtual_platform.cpp)
+
+add_library(explorer_main OBJECT main.cpp)
+poolprobe_target(explorer_main)
+target_compile_options(explorer_main PRIVATE -O0)
+target_link_libraries(explorer_main PRIVATE poolprobe_harness CLI11::CLI11)
+
+# add_explorer(NAME LIBRARY_OBJECTS): the explorer around one build of the library.
+function(add_explorer name library)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${library} explorer_runner explorer_core explorer_main
+                                        poolprobe_harness ${CMAKE_DL_LIBS})
+  set_target_properties(${name} PROPERTIES ENABLE_EXPORTS ON)
+endfunction()
+
+add_explorer(poolprobe-explore explorer_juc)
+install(TARGETS poolprobe-explore DESTINATION ${POOLPROBE_LIBEXECDIR} COMPONENT poolprobe)

@@ -1,0 +1,34 @@
+// A stack of its own to run on. A switch costs a hundredth of one between real threads.
+#pragma once
+
+#include <ucontext.h>
+
+#include <cstddef>
+
+namespace poolprobe::explorer {
+
+class Fiber {
+ public:
+  // The one that is running now.
+  Fiber() = default;
+  // `entry` must never return.
+  explicit Fiber(void (*entry)());
+  Fiber(const Fiber&) = delete;
+  Fiber& operator=(const Fiber&) = delete;
+  ~Fiber();
+
+  void switch_to(Fiber& next);
+
+ private:
+  // The Itanium C++ ABI's __cxa_eh_globals, which fibers would otherwise share.
+  struct ExceptionState {
+    void* caught = nullptr;
+    unsigned uncaught = 0;
+  };
+
+  ucontext_t context_{};
+  void* stack_ = nullptr;
+  ExceptionState exceptions_;
+};
+
+}  // namespace poolprobe::explorer
