@@ -5,7 +5,7 @@ install(DIRECTORY probes/scenarios probes/races expected
 install(DIRECTORY tools/java/poolprobe DESTINATION ${POOLPROBE_DATADIR}/java COMPONENT poolprobe)
 install(FILES tools/java/jvm.args DESTINATION ${POOLPROBE_DATADIR}/java COMPONENT poolprobe)
 install(FILES docs/scenario.schema.json DESTINATION ${POOLPROBE_DATADIR} COMPONENT poolprobe)
-install(DIRECTORY docs TYPE DOC COMPONENT poolprobe)
+install(DIRECTORY docs/ TYPE DOC COMPONENT poolprobe)
 
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/poolprobe)
