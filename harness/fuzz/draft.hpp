@@ -36,6 +36,7 @@ enum class Theme {
   completion_service,
   semaphore,
   watching_hooks,
+  timers,  // only makes a scheduled pool certain
 };
 
 struct PoolPlan {

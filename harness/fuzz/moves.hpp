@@ -35,6 +35,7 @@ void lengthen_scheduled_keep_alive(Draft& draft, PoolPlan& pool);
 void resize(Draft& draft, PoolPlan& pool);
 void change_timeouts(Draft& draft, PoolPlan& pool);
 void change_policy(Draft& draft, PoolPlan& pool);
+void change_timer_policy(Draft& draft, PoolPlan& pool);
 void prestart(Draft& draft, PoolPlan& pool);
 void shut_down(Draft& draft, PoolPlan& pool);
 void stop_now(Draft& draft, PoolPlan& pool);

@@ -94,13 +94,17 @@ void change_timeouts(Draft& draft, PoolPlan& pool) {
   set_value(draft, pool, "keep_alive_ms", keep_alive_ms);
 }
 
+void change_timer_policy(Draft& draft, PoolPlan& pool) {
+  const char* setting = draft.dice.one_of(
+      {"remove_on_cancel", "run_delayed_after_shutdown", "run_periodic_after_shutdown"});
+  const bool by_default = std::string_view(setting) == "run_delayed_after_shutdown";
+  set_value(draft, pool, setting, draft.dice.percent(75) != by_default);
+}
+
 void change_policy(Draft& draft, PoolPlan& pool) {
   if (!pool.is_manageable()) return;
   if (pool.is_scheduled() && draft.dice.percent(80)) {
-    const char* setting = draft.dice.one_of(
-        {"remove_on_cancel", "run_delayed_after_shutdown", "run_periodic_after_shutdown"});
-    const bool by_default = std::string_view(setting) == "run_delayed_after_shutdown";
-    set_value(draft, pool, setting, draft.dice.percent(75) != by_default);
+    change_timer_policy(draft, pool);
   } else if (draft.dice.percent(30)) {
     pool.names_uncertain = true;
     set_value(draft, pool, "factory", "renamed" + std::to_string(draft.scenario["steps"].size()));

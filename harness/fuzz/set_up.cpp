@@ -11,8 +11,9 @@ std::string choose_kind(Draft& draft, bool is_main) {
                   draft.theme == Theme::blocking_queue_calls)) {
     return "thread_pool";
   }
-  if (draft.dice.percent(60)) return "thread_pool";
-  if (draft.dice.percent(55)) return "scheduled";
+  if (is_main && draft.theme == Theme::timers) return "scheduled";
+  if (draft.dice.percent(65)) return "thread_pool";
+  if (draft.dice.percent(40)) return "scheduled";
   return draft.dice.one_of({"fixed", "fixed", "cached", "cached", "single", "single_scheduled"});
 }
 
@@ -129,10 +130,10 @@ std::string choose_policy(Draft& draft, const PoolPlan& pool) {
 
 void set_up(Draft& draft) {
   using enum Theme;
-  draft.theme =
-      draft.dice.one_of({plain, plain, plain, plain, failing_factory, refusing_queue,
-                         pinned_submitters, pinned_submitters, blocking_queue_calls, bursts,
-                         completion_service, semaphore, watching_hooks, watching_hooks});
+  draft.theme = draft.dice.one_of({plain, plain, plain, plain, failing_factory, refusing_queue,
+                                   pinned_submitters, pinned_submitters, blocking_queue_calls,
+                                   bursts, completion_service, semaphore, watching_hooks,
+                                   watching_hooks, timers, timers, timers});
   draft.scenario["pool"] = plan_pool(draft, "");
   if (draft.dice.percent(8)) draft.scenario["pools"]["other"] = plan_pool(draft, "other");
   if (draft.theme == semaphore) draft.scenario["semaphores"]["permits"] = draft.dice.between(0, 2);
@@ -142,6 +143,7 @@ void set_up(Draft& draft) {
   }
   for (PoolPlan& pool : draft.pools) {
     if (pool.core == 0) lengthen_scheduled_keep_alive(draft, pool);
+    while (pool.kind == "scheduled" && draft.dice.percent(50)) change_timer_policy(draft, pool);
   }
 }
 

@@ -23,7 +23,7 @@ const std::vector<Scenario>& sample() {
 TEST(Generator, GivesTheSameScenariosEverywhere) {
   std::uint64_t digest = 0;
   for (const Scenario& scenario : sample()) digest ^= std::stoull(scenario.hash, nullptr, 16);
-  EXPECT_EQ(digest, 0U);
+  EXPECT_EQ(digest, 964515726316705849U);
 }
 
 TEST(Generator, UsesEveryBitOfTheSeed) {

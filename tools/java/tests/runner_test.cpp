@@ -1,0 +1,92 @@
+// What the Java runner must report, beyond the observations that the corpus checks.
+#include <gmock/gmock.h>
+
+#include "harness/subjects/jdk.hpp"
+#include "harness/subjects/subject.hpp"
+
+namespace poolprobe {
+namespace {
+
+using ::testing::HasSubstr;
+
+// One server answers every test, so each also shows that the one before it cleaned up.
+class JavaRunner : public ::testing::Test {
+ protected:
+  static void SetUpTestSuite() { jdk_ = std::make_unique<ServerSubject>(java_runner("")); }
+  static void TearDownTestSuite() { jdk_.reset(); }
+
+  // Task H waits for the gate "go".
+  static Answer answer_to(const std::string& pool, const std::string& steps) {
+    const std::string text = R"({"title": "t", "tasks": {"H": [{"do": "await", "gate": "go"}]},
+      "pool": )" + pool + R"(, "steps": [{"do": "execute", "task": "H", "as": "first"}, )" +
+                             steps + "]}";
+    return jdk_->run(parse_scenario(text, "test"), {.trace = true});
+  }
+
+ private:
+  static inline std::unique_ptr<ServerSubject> jdk_;
+};
+
+TEST_F(JavaRunner, SaysWhoWaitsForWhatWhenMainIsStuck) {
+  const Answer answer =
+      answer_to("{}", R"({"do": "submit", "task": "B"}, {"do": "get", "task": "B"})");
+  EXPECT_EQ(
+      answer.reason,
+      "stuck: main waits for the future of B (steps[2]); worker-1 waits for gate go in task H");
+  EXPECT_FALSE(answer.retire);
+}
+
+TEST_F(JavaRunner, AsDoesNotCatchAMistakeInTheScenario) {
+  EXPECT_THAT(
+      answer_to("{}", R"({"do": "get", "task": "B", "as": "early"}, {"do": "submit", "task": "B"})")
+          .reason,
+      HasSubstr("no future of B"));
+}
+
+TEST_F(JavaRunner, AllowsTwoThousandThreadsAndNoMore) {
+  const std::string fill = R"({"do": "prestart_all_core_threads", "as": "added"})";
+  EXPECT_EQ(answer_to(R"({"core": 2000})", fill).observations["added"], 1999);
+  EXPECT_THAT(answer_to(R"({"core": 2001})", fill).reason, HasSubstr("2,000 live threads"));
+}
+
+TEST_F(JavaRunner, SettlesAndTracesWithMainsFlagSet) {
+  const Answer answer = answer_to("{}", R"({"do": "interrupt"}, {"do": "execute", "task": "B"},
+      {"do": "open", "gate": "go"}, {"do": "is_interrupted", "as": "flag"})");
+  EXPECT_EQ(answer.observations["flag"], true);
+  EXPECT_EQ(answer.trace[2]["queue"], Json::array({"B"}));
+  EXPECT_EQ(answer.trace[3]["outcomes"]["B"], "returned");
+}
+
+TEST_F(JavaRunner, ReportsEqualPrioritiesOnlyWhenTheirOrderShows) {
+  const std::string pool = R"({"queue": "priority"})";
+  const std::string two = R"({"do": "execute", "task": "B"}, {"do": "execute", "task": "C"})";
+  EXPECT_EQ(answer_to(pool, two).deliberate, "");
+  for (const std::string look :
+       {R"(, {"do": "open", "gate": "go"})", R"(, {"do": "peek", "as": "x"})",
+        R"(, {"do": "shutdown_now", "as": "x"})",
+        R"(, {"do": "observe", "of": ["queue"], "as": "x"})"}) {
+    EXPECT_THAT(answer_to(pool, two + look).deliberate, HasSubstr("equal priorities")) << look;
+  }
+}
+
+TEST_F(JavaRunner, ReportsTheOtherDeliberateDifferences) {
+  const std::string scheduled = R"({"kind": "scheduled"})";
+  const std::string timer =
+      R"({"do": "schedule_at_fixed_rate", "task": "B", "delay_ms": 3600000, "period_ms": 3600000}, )";
+  const std::string stop = R"({"do": "shutdown_now", "as": "returned"})";
+  EXPECT_EQ(answer_to(scheduled, timer + stop).deliberate, "");
+  EXPECT_THAT(answer_to(scheduled, timer + timer + stop).deliberate, HasSubstr("undue tasks"));
+  EXPECT_THAT(
+      answer_to(scheduled, timer + R"({"do": "run", "task": "B", "future": true})").deliberate,
+      HasSubstr("run by hand"));
+  EXPECT_THAT(answer_to("{}", R"({"do": "set", "max": 536870912})").deliberate,
+              HasSubstr("29 bits"));
+  EXPECT_EQ(answer_to("{}", R"({"do": "set", "max": 2147483647})").deliberate, "");
+  EXPECT_THAT(answer_to(R"({"queue": "synchronous", "policy": "discard_oldest"})",
+                        R"({"do": "execute", "task": "B", "as": "second"})")
+                  .deliberate,
+              HasSubstr("overflows"));
+}
+
+}  // namespace
+}  // namespace poolprobe
