@@ -115,14 +115,17 @@ std::string case_html(const Result& result, bool open) {
                      timeline_html(result));
 }
 
-// Failures come first, and the first of them is open.
+// Failures come first, and the first of them is open. What could not be run comes last.
 std::string cases_html(const Report& report) {
-  std::string failures, others;
+  std::string failures, others, unsupported;
   for (const Result& result : report.results) {
-    const bool open = result.fails_run() && failures.empty();
-    (result.fails_run() ? failures : others) += case_html(result, open);
+    if (result.fails_run()) {
+      failures += case_html(result, failures.empty());
+    } else {
+      (result.status == Status::unsupported ? unsupported : others) += case_html(result, false);
+    }
   }
-  return failures + others;
+  return failures + others + unsupported;
 }
 
 }  // namespace
