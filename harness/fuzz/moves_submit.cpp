@@ -120,7 +120,8 @@ Json invocation(const PoolPlan& pool, const char* action, const std::vector<std:
 // Neither a timeout of zero nor the cancels that follow it can race with a worker here.
 void invoke_without_time(Draft& draft, PoolPlan& pool) {
   const bool stays_queued = draft.agent_occupies(pool) && pool.ceiling == 1 &&
-                            pool.capacity == kUnbounded && draft.certainly_accepts(pool);
+                            pool.capacity == kUnbounded && draft.certainly_accepts(pool) &&
+                            draft.theme != Theme::blocking_queue_calls;
   const char* action = stays_queued ? "invoke_any" : "invoke_all";
   std::vector<std::string> names;
   for (int count = draft.dice.between(1, 2); count > 0; --count) {
