@@ -8,7 +8,7 @@ namespace juc {
 using detail::FutureRef;
 
 ScheduledThreadPoolExecutor::ScheduledThreadPoolExecutor(ScheduledPoolOptions options)
-    : ThreadPoolExecutor(std::make_shared<detail::TimerPool>(std::move(options))) {}
+    : ThreadPoolExecutor(std::in_place, std::make_shared<detail::TimerPool>(std::move(options))) {}
 
 ScheduledThreadPoolExecutor::~ScheduledThreadPoolExecutor() { close(); }
 

@@ -11,7 +11,7 @@ using detail::Roster;
 ThreadPoolExecutor::ThreadPoolExecutor(PoolOptions options)
     : pool_(std::make_shared<detail::Pool>(std::move(options))) {}
 
-ThreadPoolExecutor::ThreadPoolExecutor(std::shared_ptr<detail::Pool> pool)
+ThreadPoolExecutor::ThreadPoolExecutor(std::in_place_t, std::shared_ptr<detail::Pool> pool)
     : pool_(std::move(pool)) {}
 
 ThreadPoolExecutor::~ThreadPoolExecutor() { close(); }

@@ -10,6 +10,11 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                       -Wno-missing-field-initializers $<$<BOOL:${POOLPROBE_WERROR}>:-Werror>)
+  if(BUILD_SHARED_LIBS)
+    file(RELATIVE_PATH libexec_to_lib ${CMAKE_INSTALL_FULL_LIBEXECDIR}/poolprobe
+         ${CMAKE_INSTALL_FULL_LIBDIR})
+    set(CMAKE_INSTALL_RPATH "$ORIGIN/${libexec_to_lib}")
+  endif()
   if(POOLPROBE_SANITIZE)
     add_compile_options(-fsanitize=${POOLPROBE_SANITIZE} -fno-sanitize-recover=all -g1)
     add_link_options(-fsanitize=${POOLPROBE_SANITIZE})

@@ -104,7 +104,7 @@ class ThreadPoolExecutor : public virtual ExecutorService {
   int get_worker_count() const;
 
  protected:
-  explicit ThreadPoolExecutor(std::shared_ptr<detail::Pool> pool);
+  ThreadPoolExecutor(std::in_place_t, std::shared_ptr<detail::Pool> pool);
 
   // What the destructor does. A derived class whose members or overrides are used by tasks calls
   // it first in its own destructor.

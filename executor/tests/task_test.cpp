@@ -1,0 +1,96 @@
+#include <array>
+#include <set>
+
+#include "support.hpp"
+
+namespace juc {
+namespace {
+
+template <std::size_t Padding, std::size_t Alignment = 8>
+void check_moves_runs_and_dies_once() {
+  struct alignas(Alignment) Function {
+    std::shared_ptr<int> runs;
+    std::array<char, Padding> padding{};
+    void operator()() const {
+      EXPECT_EQ(reinterpret_cast<std::uintptr_t>(this) % Alignment, 0U);
+      ++*runs;
+    }
+  };
+  const auto runs = std::make_shared<int>(0);
+  Task first = Function{runs};
+  Task second = std::move(first);
+  EXPECT_FALSE(first);  // NOLINT(bugprone-use-after-move): that is the promise.
+  second();
+  second();
+  EXPECT_EQ(*runs, 2);
+  EXPECT_EQ(runs.use_count(), 2);
+  second = Task();
+  EXPECT_EQ(runs.use_count(), 1);
+}
+
+TEST(Task, HoldsFunctionsOfAnySizeAndAlignment) {
+  check_moves_runs_and_dies_once<8>();
+  check_moves_runs_and_dies_once<100>();
+  check_moves_runs_and_dies_once<1000>();
+  check_moves_runs_and_dies_once<8, 128>();
+}
+
+TEST(Task, MovesAFunctionThatPointsIntoItself) {
+  struct Anchored {
+    Anchored() = default;
+    Anchored(Anchored&&) noexcept {}
+    void operator()() const { EXPECT_EQ(self, this); }
+    const Anchored* self = this;
+  };
+  Task first = Anchored();
+  Task(std::move(first))();
+}
+
+TEST(Task, AnEmptyFunctionIsAnIllegalArgumentEverywhere) {
+  const std::function<void()> empty;
+  void (*null)() = nullptr;
+  ScheduledThreadPoolExecutor timers({});
+  ThreadPoolExecutor pool({});
+  Task none;
+  EXPECT_THROW(Task{empty}, IllegalArgumentException);
+  EXPECT_THROW(Task{null}, IllegalArgumentException);
+  EXPECT_THROW(labelled({}, empty), IllegalArgumentException);
+  EXPECT_THROW(pool.execute(Task()), IllegalArgumentException);
+  EXPECT_THROW(pool.submit(empty), IllegalArgumentException);
+  EXPECT_THROW(pool.get_queue().offer(none), IllegalArgumentException);
+  EXPECT_THROW(pool.set_thread_factory({}), IllegalArgumentException);
+  EXPECT_THROW(pool.set_rejected_execution_handler({}), IllegalArgumentException);
+  EXPECT_THROW(timers.execute(Task()), IllegalArgumentException);
+  EXPECT_THROW(timers.schedule(empty, 0s), IllegalArgumentException);
+  EXPECT_THROW(ThreadPoolExecutor({.queue = nullptr}), IllegalArgumentException);
+  EXPECT_THROW(ThreadPoolExecutor({.thread_factory = {}}), IllegalArgumentException);
+  EXPECT_THROW(ThreadPoolExecutor({.handler = {}}), IllegalArgumentException);
+  EXPECT_THROW(ForwardingQueue(nullptr), IllegalArgumentException);
+  EXPECT_THROW(Thread::start({}), IllegalArgumentException);
+}
+
+TEST(Ticket, IsUniqueAcrossThreadsAndReservations) {
+  constexpr std::size_t kEach = 70'000;
+  std::array<std::vector<Ticket>, 2> issued;
+  for (auto& tickets : issued) {
+    std::jthread([&] {
+      while (tickets.size() < kEach) tickets.push_back(Ticket::issue());
+    }).join();
+  }
+  std::set<Ticket> all{Ticket()};
+  for (const auto& tickets : issued) all.insert(tickets.begin(), tickets.end());
+  EXPECT_EQ(all.size(), 2 * kEach + 1);
+}
+
+TEST(Task, ShowsTheLabelAndFutureOfAFutureTask) {
+  const FutureTask future(labelled({.id = 7, .priority = 3}, [] { return 1; }));
+  const Task task = future;
+  EXPECT_EQ(task.label().id, 7);
+  EXPECT_EQ(task.label().priority, 3);
+  EXPECT_EQ(task.ticket(), future.ticket());
+  EXPECT_EQ(task.future()->ticket(), future.ticket());
+  EXPECT_FALSE(numbered(1).future());
+}
+
+}  // namespace
+}  // namespace juc

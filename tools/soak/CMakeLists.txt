@@ -1,0 +1,10 @@
+add_executable(poolprobe-soak soak.cpp)
+poolprobe_target(poolprobe-soak)
+target_link_libraries(poolprobe-soak PRIVATE juc)
+
+if(POOLPROBE_TESTS)
+  add_test(NAME soak COMMAND poolprobe-soak 200000 1)
+  if(NOT POOLPROBE_SANITIZE)
+    add_test(NAME soak_with_scarce_threads COMMAND poolprobe-soak 200000 1 --scarce-threads)
+  endif()
+endif()
