@@ -15,8 +15,13 @@ class AdaptiveSpin {
   // True as soon as `ready` is; false if it is time to sleep.
   template <class Ready>
   bool until(Ready ready) {
-    for (platform::Spin spin{.budget_nanos = budget_nanos_}; platform::pause_for_value(spin);) {
-      if (ready()) return true;
+    platform::Spin spin{.budget_nanos = budget_nanos_};
+    // Now and then it tries again, in case the other thread has moved to another core.
+    spin.rounds_on_cpu = shares_its_core_ && ++bouts_ % 16 != 0 ? 0 : kRoundsOnCpu;
+    while (platform::pause_for_value(spin)) {
+      if (!ready()) continue;
+      shares_its_core_ = spin.round == spin.rounds_on_cpu + 1;
+      return true;
     }
     return false;
   }
@@ -29,8 +34,11 @@ class AdaptiveSpin {
 
  private:
   static constexpr std::int64_t kLongestSpinNanos = 50'000;
+  static constexpr unsigned kRoundsOnCpu = 24;
 
   std::int64_t budget_nanos_ = 0;
+  bool shares_its_core_ = false;  // the latest value came with the first yield
+  unsigned bouts_ = 0;
 };
 
 }  // namespace juc::detail

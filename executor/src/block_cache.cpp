@@ -7,6 +7,8 @@
 #include <mutex>
 #include <utility>
 
+#include "platform.hpp"
+
 #if __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>  // its macros are empty without AddressSanitizer
 #else
@@ -23,6 +25,16 @@ constexpr std::size_t kBlocksPerMagazine = 64;
 constexpr std::size_t kDepotBytesPerClass = std::size_t{2} << 20;
 
 constexpr std::size_t block_bytes(std::size_t size_class) { return (size_class + 1) * kSizeStep; }
+
+// Another core freed the blocks, so fetching one takes as long as filling several.
+constexpr std::size_t kBlocksAhead = 6;
+
+void prefetch_block(const void* block, std::size_t bytes) {
+  const auto* first = static_cast<const std::byte*>(block);
+  for (std::size_t offset = 0; offset < bytes; offset += kSizeStep)
+    prefetch_for_writing(first + offset);
+  prefetch_for_writing(first + bytes - 1);
+}
 
 struct Magazine {
   std::size_t count = 0;
@@ -97,11 +109,16 @@ void* allocate_block(std::size_t bytes) {
     } else if (open_thread_cache()) {
       depots[size_class].reload(magazine);
       if (magazine.count == 0) misses_to_skip = kBlocksPerMagazine;
+      for (std::size_t i = 1; i <= std::min(kBlocksAhead, magazine.count); ++i) {
+        prefetch_block(magazine.blocks[magazine.count - i], bytes);
+      }
     }
     if (magazine.count == 0) return ::operator new(block_bytes(size_class));
   }
   void* block = magazine.blocks[--magazine.count];
   ASAN_UNPOISON_MEMORY_REGION(block, bytes);
+  if (magazine.count >= kBlocksAhead)
+    prefetch_block(magazine.blocks[magazine.count - kBlocksAhead], bytes);
   return block;
 }
 

@@ -9,7 +9,7 @@ namespace juc::detail {
 void DelayQueue::add(TimerNode& node, DueTime due, Task task) {
   Task replaced;  // dies after the unlock
   WakingLock lock(mutex_);
-  if (node.position != TimerNode::kNotQueued) replaced = heap_.erase(node);
+  if (node.is_queued()) replaced = heap_.erase(node);
   heap_.push(node, due);
   node.task = std::move(task);
   if (heap_.front().node == &node) {
@@ -20,7 +20,7 @@ void DelayQueue::add(TimerNode& node, DueTime due, Task task) {
 
 Task DelayQueue::withdraw(TimerNode& node) {
   const std::lock_guard lock(mutex_);
-  return node.position != TimerNode::kNotQueued ? heap_.erase(node) : Task();
+  return node.is_queued() ? heap_.erase(node) : Task();
 }
 
 bool DelayQueue::offer(Task& /*task*/) {

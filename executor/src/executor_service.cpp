@@ -2,6 +2,7 @@
 
 #include "juc/completion_service.hpp"
 #include "juc/thread.hpp"
+#include "last_resort.hpp"
 #include "platform.hpp"
 
 namespace juc {
@@ -27,7 +28,9 @@ class CancelOnExit {
 
 }  // namespace
 
-void ExecutorService::submit_state(const FutureRef& state) { execute(detail::FutureRunner{state}); }
+void ExecutorService::submit_state(const FutureRef& state) {
+  execute(detail::FutureRunner{state.copy_before_sharing()});
+}
 
 void ExecutorService::run_all(std::span<const FutureRef> states, Duration timeout) {
   const detail::Instant deadline = detail::deadline_after(timeout);
@@ -36,10 +39,11 @@ void ExecutorService::run_all(std::span<const FutureRef> states, Duration timeou
     // The first task is judged by the timeout itself: any positive one lets it through.
     const bool is_first = &state == states.data();
     if (is_first ? timeout <= Duration() : detail::has_passed(deadline)) return;
-    execute(detail::FutureRunner{state});
+    execute(detail::FutureRunner{state.copy_before_sharing()});
   }
-  for (const FutureRef& state : states) {
-    if (!state->wait_for(detail::time_until(deadline))) return;
+  // Last first: one real wait, where following the workers would take one for every task.
+  for (auto state = states.rbegin(); state != states.rend(); ++state) {
+    if (!(*state)->wait_for(detail::time_until(deadline))) return;
   }
 }
 
@@ -85,9 +89,7 @@ StopResult ExecutorService::stop_gracefully(Duration timeout) {
   result.terminated = await();
   if (!result.terminated) {
     result.never_started = shutdown_now();
-    for (const Task& task : result.never_started) {
-      if (const auto future = task.future()) future->juc_state()->abandon();
-    }
+    for (const Task& task : result.never_started) detail::abandon_future_of(task);
     result.terminated = await() || is_terminated();
   }
   if (interrupted) this_thread::interrupt();

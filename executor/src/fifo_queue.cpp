@@ -4,6 +4,12 @@
 #include <mutex>
 
 namespace juc::detail {
+namespace {
+
+// A slot was last written by another core, and the next lock operation would wait for it.
+constexpr std::size_t kSlotsAhead = 24;
+
+}  // namespace
 
 FifoQueue::~FifoQueue() {
   while (poll()) {
@@ -21,7 +27,9 @@ bool FifoQueue::offer(Task& task) {
   if (tail_.cursor.index == Segment::kSlots) [[unlikely]] {
     extend_tail();
   }
-  ::new (tail_.cursor.segment->slot(tail_.cursor.index++)) Task(std::move(task));
+  Task* slot = tail_.cursor.segment->slot(tail_.cursor.index++);
+  ::new (slot) Task(std::move(task));
+  prefetch_for_writing(slot + kSlotsAhead);
   tail_.count.store(added + 1, std::memory_order_release);
   takers_.task_added(lock);
   return true;
@@ -29,7 +37,8 @@ bool FifoQueue::offer(Task& task) {
 
 void FifoQueue::extend_tail() {
   Segment* full = tail_.cursor.segment;
-  Segment* segment = stock_.get(/*in_a_burst=*/full != nullptr);
+  Segment* segment = stock_.get(tail_.count.load(std::memory_order_relaxed) -
+                                head_.count.load(std::memory_order_relaxed));
   (full != nullptr ? full->next : first_segment_) = segment;
   tail_.cursor = {segment, 0};
 }
@@ -96,6 +105,18 @@ Task FifoQueue::pop(WakingLock& head_lock) {
   return task;
 }
 
+// Only what the producer is done with: taking any other line from it would stall it.
+void FifoQueue::prefetch_ahead(std::uint64_t known_tasks) const {
+  constexpr std::size_t kStatesAhead = 8;
+  const auto [segment, index] = head_.cursor;
+  if (known_tasks <= kStatesAhead || index + kSlotsAhead >= Segment::kSlots) return;
+  if (known_tasks > 2 * kSlotsAhead) prefetch_for_writing(segment->slot(index + kSlotsAhead));
+  if (const void* state = segment->slot(index + kStatesAhead)->juc_outside_state()) {
+    prefetch_for_writing(state);
+    prefetch_for_writing(static_cast<const std::byte*>(state) + 64);
+  }
+}
+
 Task FifoQueue::poll() {
   WakingLock lock(head_.mutex);
   const std::uint64_t taken = head_.count.load(std::memory_order_relaxed);
@@ -108,6 +129,7 @@ Task FifoQueue::poll() {
     if (latest_batch_ == 0) return {};
     head_.other_count = taken + latest_batch_;
   }
+  prefetch_ahead(head_.other_count - taken);
   return pop(lock);
 }
 
@@ -126,7 +148,7 @@ std::vector<Task> FifoQueue::remove_if(const Predicate& matches, std::size_t lim
   std::vector<Task*> seen;
   std::vector<std::size_t> found;
   Cursor cursor = head_.cursor;
-  for (std::uint64_t left = fresh_tasks(); left > 0 && found.size() < limit; --left) {
+  for (int left = size(); left > 0 && found.size() < limit; --left) {
     seen.push_back(next_slot(cursor));
     if (matches(*seen.back())) found.push_back(seen.size() - 1);
   }
@@ -139,6 +161,9 @@ std::vector<Task> FifoQueue::remove_if(const Predicate& matches, std::size_t lim
     if (**slot) **gap++ = std::move(**slot);
   }
   for (std::size_t i = 0; i < removed.size(); ++i) pop(lock);
+  // Either a shutdown's size() comes later and sees this, or the caller goes on to see the
+  // shutdown.
+  const std::lock_guard order_with_size(tail_.mutex);
   return removed;
 }
 
@@ -153,7 +178,7 @@ std::vector<TaskInfo> FifoQueue::snapshot(std::size_t limit) const {
 }
 
 int FifoQueue::size() const {
-  // The lock orders this with every offer, which the pool's check after shutdown relies on.
+  // The lock orders this with every offer, which shutdown relies on not to miss a task.
   const std::lock_guard lock(tail_.mutex);
   return static_cast<int>(tail_.count.load(std::memory_order_relaxed) - head_.count.load());
 }

@@ -43,9 +43,9 @@ bool FutureState::release_claim(Status status) {
 }
 
 void FutureState::finish_run(Status status) {
-  // First, so that whoever sees the result also sees the captures released.
-  drop_body();
-  if (release_claim(status)) return done();
+  const bool stands = release_claim(status);
+  drop_body();  // not earlier: a capture's destructor may wait for this very future
+  if (stands) return done();
   drop_value();
   failure_ = nullptr;
 }
@@ -67,6 +67,8 @@ bool FutureState::run_and_stay_pending() {
 
 bool FutureState::cancel(bool interrupt) {
   if (status() != kPending) return false;
+  const FutureRef keep_alive(*this);  // what follows may destroy the caller's handle
+  std::stop_source stop_source(std::nostopstate);
   std::uintptr_t word = kPending;
   {
     WakingLock lock(mutex_);
@@ -75,10 +77,11 @@ bool FutureState::cancel(bool interrupt) {
     }
     if (interrupt && (word & kRunnerBits) != 0) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): claim() packed the pointer in.
-      reinterpret_cast<ThreadState*>(word & kRunnerBits)->interrupt();
+      stop_source = reinterpret_cast<ThreadState*>(word & kRunnerBits)->raise_flag();
     }
     lock.wake_all(waiters_);
   }
+  stop_source.request_stop();
   if ((word & kRunnerBits) == 0) drop_body();
   done();
   if (schedule_ != nullptr) schedule_->after_cancel();

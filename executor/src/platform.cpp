@@ -50,11 +50,20 @@ void wait(Atomic<std::uint32_t>& word, std::uint32_t expected, Instant deadline)
 
 void wake(Atomic<std::uint32_t>* word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1); }
 
+// The unlocking thread stores to the lock and then loads the sleepers' word, with no fence between,
+// since that would double the cost of every lock. So it may miss a sleeper while the sleeper misses
+// its store, but only for as long as a store takes to show. The sleep is therefore timed.
+void wait_for_lock(const Atomic<std::uint32_t>& lock) {
+  constexpr std::int64_t kLookAgainAfter = 100'000'000;
+  std::atomic<std::uint32_t>& sleepers = sleepers_of(&lock);
+  sleepers.store(1);
+  sched_yield();  // ample time for such a store, so the timeout is hardly ever what wakes
+  if (lock.load() != 0) wait(sleepers, 1, now() + kLookAgainAfter);
+}
+
 bool pause_for_value(Spin& spin) {
-  // A thread on another core answers within these rounds. After them, yield: it may need this one.
-  constexpr unsigned kRoundsOnCpu = 24;
   if (spin.budget_nanos <= 0) return false;
-  if (spin.round++ < kRoundsOnCpu) {
+  if (spin.round++ < spin.rounds_on_cpu) {
     relax_cpu(2);
     return true;
   }
@@ -125,13 +134,29 @@ void at_thread_exit(void (*clean_up)()) {
   pthread_setspecific(key, reinterpret_cast<void*>(clean_up));
 }
 
-void* map_pages(std::size_t bytes, bool touch_now) {
-  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                     MAP_PRIVATE | MAP_ANONYMOUS | (touch_now ? MAP_POPULATE : 0), -1, 0);
+std::span<std::byte> map_blocks(std::size_t block_bytes, bool many) {
+  // Faulting in one huge page costs an eighth of what its small pages would.
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  const std::size_t bytes = many ? kHugePage / block_bytes * block_bytes : block_bytes;
+  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
-  return pages;
+  if (many) madvise(pages, bytes, MADV_HUGEPAGE);
+  return {static_cast<std::byte*>(pages), bytes};
 }
 
-void unmap_pages(void* pages, std::size_t bytes) { munmap(pages, bytes); }
+void unmap_block(void* block, std::size_t block_bytes) { munmap(block, block_bytes); }
 
 }  // namespace juc::detail::platform
+
+namespace juc::detail {
+
+alignas(kCacheLine) constinit decltype(lock_sleepers) lock_sleepers{};
+
+void wake_sleepers(std::atomic<std::uint32_t>& sleepers) {
+  // All of them, since they may be waiting for different locks.
+  if (sleepers.exchange(0) != 0) {
+    syscall(SYS_futex, &sleepers, FUTEX_WAKE_PRIVATE, std::numeric_limits<int>::max());
+  }
+}
+
+}  // namespace juc::detail

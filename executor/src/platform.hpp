@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <span>
 #include <string>
 
 #include "juc/detail/atomic.hpp"
@@ -19,6 +20,15 @@ constexpr Instant kNever = std::numeric_limits<Instant>::max();
 // Keeps what one thread writes away from what another reads; CPUs fetch lines in pairs.
 constexpr std::size_t kCacheLine = 128;
 
+// A hint only, so any address will do.
+inline void prefetch_for_writing(const void* address) {
+#if defined(__x86_64__)
+  asm("prefetchw (%0)" : : "r"(address));  // the builtin needs a compiler flag to emit this
+#else
+  __builtin_prefetch(address, 1);
+#endif
+}
+
 class ThreadState;
 
 namespace platform {
@@ -30,9 +40,13 @@ void wait(Atomic<std::uint32_t>& word, std::uint32_t expected, Instant deadline)
 // Wakes one sleeper. Only the address is used, so the word may be gone already.
 void wake(Atomic<std::uint32_t>* word);
 
+// Sleeps until lock_released(&lock), unless `lock` is 0 by then. May return for no reason.
+void wait_for_lock(const Atomic<std::uint32_t>& lock);
+
 // One bout of busy waiting.
 struct Spin {
   std::int64_t budget_nanos = 0;
+  unsigned rounds_on_cpu = 0;  // after these it yields, since the other thread may need this core
   unsigned round = 0;
   Instant until = 0;
 };
@@ -56,9 +70,10 @@ ThreadState*& thread_slot();
 // Calls `clean_up` when this thread ends, after its thread_local destructors.
 void at_thread_exit(void (*clean_up)());
 
-// Memory that goes back to the OS as soon as it is freed. Throws std::bad_alloc.
-void* map_pages(std::size_t bytes, bool touch_now);
-void unmap_pages(void* pages, std::size_t bytes);
+// One block, or if `many` as many adjacent ones as come cheaply. Each goes back to the OS as soon
+// as it is unmapped. Throws std::bad_alloc.
+std::span<std::byte> map_blocks(std::size_t block_bytes, bool many);
+void unmap_block(void* block, std::size_t block_bytes);
 
 }  // namespace platform
 

@@ -44,6 +44,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   bool admit(Task& task);
   bool add_idle_core_worker() { return add_idle_worker(core_size_); }
   Task remove(Ticket ticket);
+  virtual bool remove(FutureState& future) { return static_cast<bool>(remove(future.ticket())); }
   void purge();
 
   int core_size() const { return core_size_.load(); }
@@ -69,7 +70,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
  private:
   using Limit = Atomic<int>;
 
-  // Called under mutex_, once the state is kShutdown.
+  // Called once the state is kShutdown.
   virtual void on_shutdown() {}
 
   bool add_idle_worker(const Limit& limit);
@@ -83,12 +84,15 @@ class Pool : public std::enable_shared_from_this<Pool> {
   void run_with_hooks(Task& task) const;
   Task task_at_hand(const ThreadState& self);
   Task wait_for_task();
+  std::optional<Duration> how_long_to_wait(Control seen, bool has_waited_in_vain) const;
   bool has_nothing_left_to_run(Control seen) const;
   void leave(Worker& worker, bool killed);
   bool is_short_of_workers() const;
+  int workers_kept() const { return core_times_out() ? 0 : core_size(); }
 
   void interrupt_idle_workers();
-  void abandon_queue_if_unattended() noexcept;
+  void join_workers();
+  void stop_attending() noexcept;
 
   // Read for every task, and rarely written.
   alignas(kCacheLine) ControlWord control_;
@@ -103,6 +107,8 @@ class Pool : public std::enable_shared_from_this<Pool> {
   alignas(kCacheLine) Replaceable<ThreadFactory> factory_;
   Replaceable<RejectedExecutionHandler> handler_;
   CountDownLatch terminated_{1};
+  // The executor, and each worker from its enrolment until after it has called its replacement.
+  std::atomic<int> attendants_{1};
 
   ReentrantMutex mutex_;
   Roster roster_;

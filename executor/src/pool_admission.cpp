@@ -71,7 +71,10 @@ bool Pool::add_worker(Task& first_task, const Limit& limit) {
   const auto undo = [&] {
     if (worker) first_task = std::move(worker->first_task);
     const std::lock_guard lock(mutex_);
-    if (worker && worker->thread) roster_.strike_off(*worker);
+    if (worker && worker->thread) {
+      roster_.strike_off(*worker);
+      --attendants_;  // not the last: the caller is the executor or a worker
+    }
     control_.give_up_place();
     try_terminate();
   };
@@ -98,6 +101,7 @@ bool Pool::start_worker(const std::shared_ptr<Worker>& worker) {
     const Control seen = control();
     if (seen.is_stopped() || (!seen.is_running() && worker->first_task)) return false;
     roster_.enrol(worker, thread);
+    ++attendants_;
   }
   thread->start();
   return true;

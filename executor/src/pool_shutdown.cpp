@@ -1,21 +1,12 @@
 // How a pool ends.
 #include <iterator>
 
+#include "last_resort.hpp"
 #include "pool.hpp"
 #include "queue_base.hpp"
 
 namespace juc::detail {
 namespace {
-
-// A destructor has nobody to throw to.
-template <class Action>
-void reporting_exceptions(Action action) noexcept {
-  try {
-    action();
-  } catch (...) {
-    print_uncaught(ThreadState::current().name(), std::current_exception());
-  }
-}
 
 std::vector<Task> take_everything(BlockingQueue& queue) {
   std::vector<Task> tasks = queue.drain(BlockingQueue::kAll);
@@ -31,19 +22,21 @@ void Pool::shutdown() {
     const std::lock_guard lock(mutex_);
     control_.advance_to(RunState::kShutdown);
     roster_.interrupt_idle();
-    on_shutdown();
   }
+  on_shutdown();
   try_terminate();
 }
 
 std::vector<Task> Pool::shutdown_now() {
   std::vector<Task> never_started;
+  std::vector<std::stop_source> stops;
   {
     const std::lock_guard lock(mutex_);
     control_.advance_to(RunState::kStop);
-    roster_.interrupt_all();
+    stops = roster_.interrupt_all();
     never_started = take_everything(*queue_);
   }
+  for (std::stop_source& stop : stops) stop.request_stop();
   try_terminate();
   return never_started;
 }
@@ -81,23 +74,25 @@ void Pool::close() noexcept {
       mutex_.is_held_by_this_thread() ||
       read_roster([](const Roster& roster) { return roster.includes(ThreadState::current()); });
   reporting_exceptions([this] { shutdown(); });
-  if (!would_wait_for_itself) {
-    while (const auto thread = read_roster([](Roster& roster) { return roster.any_thread(); })) {
-      thread->join_fully();
-      read_roster([&](Roster& roster) { roster.forget(thread); });
-    }
-  }
-  abandon_queue_if_unattended();
+  if (!would_wait_for_itself) join_workers();
+  stop_attending();
 }
 
-// Once the executor is gone, nothing can start another worker for what is still queued.
-void Pool::abandon_queue_if_unattended() noexcept {
-  if (control().workers() > 0) return;
-  for (const Task& task : take_everything(*queue_)) {
-    if (const auto future = task.future()) {
-      reporting_exceptions([&] { future->juc_state()->abandon(); });
+void Pool::join_workers() {
+  while (const auto thread = read_roster([](Roster& roster) { return roster.any_thread(); })) {
+    thread->join_fully();
+    if (const auto stayed = read_roster([&](Roster& roster) { return roster.forget(thread); })) {
+      abandon_future_of(stayed->first_task);
+      control_.give_up_place();
+      stop_attending();
     }
   }
+}
+
+// Once the executor and the last worker are gone, nothing can start another for what is queued.
+void Pool::stop_attending() noexcept {
+  if (attendants_.fetch_sub(1) > 1) return;
+  for (const Task& task : take_everything(*queue_)) abandon_future_of(task);
   reporting_exceptions([this] { try_terminate(); });
 }
 

@@ -44,10 +44,12 @@ void Pool::interrupt_idle_workers() {
 
 void Pool::set_core_size(int size) {
   check_sizes(size, max_size());
-  const int increase = size - core_size_.exchange(size);
+  const int old_size = core_size_.exchange(size);
   if (control().workers() > size) return interrupt_idle_workers();
-  for (int wanted = std::min(increase, queue_->size()); wanted > 0; --wanted) {
-    if (!add_idle_core_worker() || queue_->is_empty()) break;
+  // Each new place goes to a task that was waiting, for as long as any still is.
+  int unserved = queue_->size();
+  for (int place = old_size; place < size && unserved > 0 && add_idle_core_worker(); ++place) {
+    unserved = queue_->is_empty() ? 0 : unserved - 1;
   }
 }
 

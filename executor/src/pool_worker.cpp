@@ -18,7 +18,7 @@ void Pool::work(Worker& worker) {
   } catch (...) {
     fatal = std::current_exception();  // from the factory or the `terminated` hook
   }
-  if (closed_.load()) abandon_queue_if_unattended();
+  stop_attending();
   if (fatal) std::rethrow_exception(fatal);
 }
 
@@ -28,7 +28,8 @@ void Pool::run_tasks(Worker& worker) {
     while (Task task = task_at_hand(*worker.thread)) run_task(worker, task);
 
     worker.thread->drop_stop_token();
-    worker.busy.unlock();
+    // Whoever changed the pool and found this worker busy sent it no interrupt.
+    worker.busy.unlock_and_catch_up();
     Task task = wait_for_task();
     if (!task) return;
     worker.busy.lock();
@@ -86,29 +87,31 @@ bool Pool::has_nothing_left_to_run(Control seen) const {
   return seen.is_stopped() || (!seen.is_running() && queue_->is_empty());
 }
 
+// None if the pool can do without this idle worker.
+std::optional<Duration> Pool::how_long_to_wait(Control seen, bool has_waited_in_vain) const {
+  if (has_nothing_left_to_run(seen)) return std::nullopt;
+  const int others = seen.workers() - 1;
+  if (others >= max_size()) return std::nullopt;
+  if (others < workers_kept()) return Duration::forever();
+  const bool is_the_queues_only_hope = has_waited_in_vain && others == 0 && !queue_->is_empty();
+  if (has_waited_in_vain && !is_the_queues_only_hope) return std::nullopt;
+  return keep_alive();
+}
+
 // Returns no task when the worker has given up its place.
 Task Pool::wait_for_task() {
-  bool waited_in_vain = false;
-  while (true) {
+  for (bool has_waited_in_vain = false;;) {
     Control seen = control();
-    if (has_nothing_left_to_run(seen)) {
-      control_.give_up_place();
-      return {};
-    }
-    const bool may_time_out = core_times_out() || seen.workers() > core_size();
-    const bool is_surplus = seen.workers() > max_size() || (may_time_out && waited_in_vain);
-    if (is_surplus && (seen.workers() > 1 || queue_->is_empty())) {
-      // Of several that time out together, each decides on the count that the others left.
-      if (control_.try_change_count(seen, -1)) return {};
-      continue;
-    }
-    try {
-      if (Task task = queue_->poll_for(may_time_out ? keep_alive() : Duration::forever())) {
-        return task;
+    if (const std::optional<Duration> timeout = how_long_to_wait(seen, has_waited_in_vain)) {
+      try {
+        if (Task task = queue_->poll_for(*timeout)) return task;
+        has_waited_in_vain = true;
+      } catch (const InterruptedException&) {
+        has_waited_in_vain = false;  // the wait starts afresh
       }
-      waited_in_vain = true;
-    } catch (const InterruptedException&) {
-      waited_in_vain = false;
+    } else if (control_.try_change_count(seen, -1)) {
+      // Of several that would leave together, each has decided on the count that the others left.
+      return {};
     }
   }
 }
@@ -126,8 +129,7 @@ void Pool::leave(Worker& worker, bool killed) {
 bool Pool::is_short_of_workers() const {
   // A task may have been queued just as this worker left, by a submitter that still counted it.
   const int workers = control().workers();
-  const int kept = core_times_out() ? 0 : core_size();
-  return workers < kept || (workers == 0 && !queue_->is_empty());
+  return workers < workers_kept() || (workers == 0 && !queue_->is_empty());
 }
 
 }  // namespace juc::detail

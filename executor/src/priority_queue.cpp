@@ -18,14 +18,16 @@ bool PriorityQueue::offer(Task& task) {
 }
 
 Task PriorityQueue::poll() {
-  const std::lock_guard lock(mutex_);
-  if (lanes_.empty()) return {};
-  Lane& lane = lanes_.begin()->second;
-  Task task = std::move(lane.front());
-  lane.pop_front();
-  if (lane.empty()) lanes_.erase(lanes_.begin());
-  add_to_size(-1);
-  return task;
+  Lane entry;  // freed after the unlock
+  {
+    const std::lock_guard lock(mutex_);
+    if (lanes_.empty()) return {};
+    Lane& lane = lanes_.begin()->second;
+    entry.splice(entry.end(), lane, lane.begin());
+    if (lane.empty()) lanes_.erase(lanes_.begin());
+    add_to_size(-1);
+  }
+  return std::move(entry.front());
 }
 
 Task PriorityQueue::poll_for(Duration timeout) {

@@ -27,8 +27,11 @@ void Roster::strike_off(Worker& worker) {
   present_.erase(worker.place);
 }
 
-void Roster::interrupt_all() {
-  for (const auto& worker : present_) worker->thread->interrupt();
+std::vector<std::stop_source> Roster::interrupt_all() {
+  std::vector<std::stop_source> stops;
+  stops.reserve(present_.size());
+  for (const auto& worker : present_) stops.push_back(worker->thread->raise_flag());
+  return stops;
 }
 
 void Roster::interrupt_idle() {
@@ -58,6 +61,16 @@ bool Roster::includes(const ThreadState& thread) const {
 std::shared_ptr<ThreadState> Roster::any_thread() const {
   if (!leaving_.empty()) return leaving_.front();
   return present_.empty() ? nullptr : present_.front()->thread;
+}
+
+std::shared_ptr<Worker> Roster::forget(const std::shared_ptr<ThreadState>& thread) {
+  std::shared_ptr<Worker> stayed;
+  if (!present_.empty() && present_.front()->thread == thread) {
+    stayed = present_.front();
+    strike_off(*stayed);
+  }
+  leaving_.remove(thread);
+  return stayed;
 }
 
 }  // namespace juc::detail

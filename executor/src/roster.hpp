@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <list>
 #include <memory>
+#include <vector>
 
 #include "juc/task.hpp"
 #include "thread_state.hpp"
@@ -27,7 +28,8 @@ class Roster {
   void enrol(const std::shared_ptr<Worker>& worker, std::shared_ptr<ThreadState> thread);
   void strike_off(Worker& worker);
 
-  void interrupt_all();
+  // Returns the stops to request once the lock is released.
+  [[nodiscard]] std::vector<std::stop_source> interrupt_all();
   // Makes the idle workers look at the pool again.
   void interrupt_idle();
   // Enough to end a shutdown: each worker that leaves does it again, and a busy one will leave.
@@ -39,9 +41,10 @@ class Roster {
   std::int64_t completed_count() const;
 
   bool includes(const ThreadState& thread) const;
-  // A thread that may still be running, or null. Call forget() once it has been joined.
+  // A thread that may still be running, or null. Call forget() once it is joined.
   std::shared_ptr<ThreadState> any_thread() const;
-  void forget(const std::shared_ptr<ThreadState>& thread) { leaving_.remove(thread); }
+  // Returns the thread's worker if that never left, as when its body did not run the worker loop.
+  std::shared_ptr<Worker> forget(const std::shared_ptr<ThreadState>& thread);
 
  private:
   std::list<std::shared_ptr<Worker>> present_;

@@ -5,12 +5,15 @@
 
 namespace juc::detail {
 
-static_assert(sizeof(Segment) <= std::size_t{64} << 10);
-
-Segment* SegmentStock::get(bool in_a_burst) {
+Segment* SegmentStock::get(std::size_t backlog) {
   Segment* segment = pop_if_more_than(0);
   if (segment == nullptr) {
-    segment = ::new (platform::map_pages(sizeof(Segment), in_a_burst)) Segment;
+    const bool is_a_burst = backlog >= kKeptWhenIdle * Segment::kSlots;
+    const std::span<std::byte> blocks = platform::map_blocks(sizeof(Segment), is_a_burst);
+    for (std::size_t end = blocks.size(); end > sizeof(Segment); end -= sizeof(Segment)) {
+      recycle(::new (&blocks[end - sizeof(Segment)]) Segment);
+    }
+    segment = ::new (blocks.data()) Segment;
   }
   segment->next = nullptr;
   return segment;
@@ -25,7 +28,7 @@ void SegmentStock::recycle(Segment* segment) {
       return;
     }
   }
-  platform::unmap_pages(segment, sizeof(Segment));
+  platform::unmap_block(segment, sizeof(Segment));
 }
 
 Segment* SegmentStock::pop_if_more_than(std::size_t count) {
@@ -37,7 +40,7 @@ Segment* SegmentStock::pop_if_more_than(std::size_t count) {
 
 void SegmentStock::shrink_to(std::size_t count) {
   while (Segment* segment = pop_if_more_than(count)) {
-    platform::unmap_pages(segment, sizeof(Segment));
+    platform::unmap_block(segment, sizeof(Segment));
   }
 }
 

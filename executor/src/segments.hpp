@@ -9,6 +9,7 @@
 
 namespace juc::detail {
 
+// Blocks are unmapped one by one, so the size must be whole pages.
 struct Segment {
   static constexpr std::size_t kSlots = kSlotsPerSegment;
 
@@ -27,8 +28,8 @@ class SegmentStock {
   SegmentStock& operator=(const SegmentStock&) = delete;
   ~SegmentStock() { shrink_to(0); }
 
-  // `in_a_burst` says that the whole segment will soon be written.
-  Segment* get(bool in_a_burst);
+  // `backlog` is the number of tasks queued: the longer, the more is mapped at once.
+  Segment* get(std::size_t backlog);
   void recycle(Segment* segment);
   // Gives what a burst needed back to the OS.
   void trim() { shrink_to(kKeptWhenIdle); }

@@ -86,7 +86,12 @@ bool Condition::wait(Task unlock, Task relock, Duration timeout) {
     const std::lock_guard lock(mutex_);
     waiters_.push_back(waiter);
   }
-  unlock();
+  try {
+    unlock();
+  } catch (...) {
+    waiter.await(waiters_, mutex_, /*deadline=*/0, /*interruptible=*/false);  // leaves the list
+    throw;
+  }
   bool signalled = false;
   try {
     signalled = waiter.await(waiters_, mutex_, deadline_after(timeout));

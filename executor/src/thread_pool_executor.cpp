@@ -63,6 +63,10 @@ BlockingQueue& ThreadPoolExecutor::get_queue() const { return pool_->queue(); }
 
 bool ThreadPoolExecutor::remove(Ticket ticket) { return static_cast<bool>(pool_->remove(ticket)); }
 
+bool ThreadPoolExecutor::remove(const AnyFuture& future) {
+  return pool_->remove(*future.juc_state());
+}
+
 void ThreadPoolExecutor::purge() { pool_->purge(); }
 
 int ThreadPoolExecutor::get_core_pool_size() const { return pool_->core_size(); }

@@ -11,7 +11,7 @@ void print_uncaught(const std::string& thread_name, const std::exception_ptr& ex
                message_of(exception).c_str());
 }
 
-void ThreadState::interrupt() {
+std::stop_source ThreadState::raise_flag() {
   std::stop_source source(std::nostopstate);
   std::uint32_t before = 0;
   {
@@ -21,7 +21,7 @@ void ThreadState::interrupt() {
     source = stop_source_;
   }
   if ((before & kAsleep) != 0) platform::wake(&word_);
-  source.request_stop();
+  return source;
 }
 
 void ThreadState::signal() {

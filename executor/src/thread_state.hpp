@@ -30,7 +30,9 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   const std::string& name() const { return spec_.name; }
 
   // For any thread.
-  void interrupt();
+  void interrupt() { raise_flag().request_stop(); }
+  // The half of an interrupt that runs no user code. Request the stop once no lock is held.
+  [[nodiscard]] std::stop_source raise_flag();
   bool is_interrupted() const { return (word_.load() & kInterrupted) != 0; }
   // Ends the thread's current or next park(). Only for the waker that has chosen its Waiter.
   void signal();

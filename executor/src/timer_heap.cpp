@@ -6,24 +6,35 @@
 namespace juc::detail {
 
 void TimerHeap::push(TimerNode& node, DueTime due) {
+  if (vacant_seat_ == TimerNode::kNoSeat) {
+    seats_.push_back(TimerNode::kNoSeat);
+    vacant_seat_ = static_cast<std::uint32_t>(seats_.size() - 1);
+  }
+  entries_.emplace_back();  // nothing below can throw
   if (node.sequence == 0) node.sequence = ++latest_sequence_;
-  entries_.emplace_back();
-  settle({due, &node}, entries_.size() - 1);
+  node.seat = std::exchange(vacant_seat_, seats_[vacant_seat_]);
+  settle({due, &node, node.seat}, entries_.size() - 1);
 }
 
 Task TimerHeap::erase(TimerNode& node) {
-  const std::size_t hole = std::exchange(node.position, TimerNode::kNotQueued);
+  const std::size_t hole = std::exchange(seats_[node.seat], vacant_seat_);
+  vacant_seat_ = std::exchange(node.seat, TimerNode::kNoSeat);
   const Entry last = entries_.back();
   entries_.pop_back();
   if (hole < entries_.size()) settle(last, hole);
+
   constexpr std::size_t kWorthKeeping = 4096;
-  if (entries_.empty() && entries_.capacity() > kWorthKeeping) entries_ = std::vector<Entry>();
+  if (entries_.empty() && seats_.size() > kWorthKeeping) {
+    entries_ = std::vector<Entry>();
+    seats_ = std::vector<std::uint32_t>();
+    vacant_seat_ = TimerNode::kNoSeat;
+  }
   return std::move(node.task);
 }
 
 void TimerHeap::place(Entry entry, std::size_t position) {
   entries_[position] = entry;
-  entry.node->position = position;
+  seats_[entry.seat] = static_cast<std::uint32_t>(position);
 }
 
 // Moves the hole up or down to where `entry` belongs.

@@ -1,13 +1,13 @@
 // Timers by due time, then by order of submission. Guarded by its owner's lock.
 //
-// A 4-ary heap whose entries hold their keys, so that ordering them reads no timer. Each timer
-// knows its position, so any of them leaves in O(log n).
+// A 4-ary heap whose entries hold their keys. Each queued timer has a seat, which records where its
+// entry is, so any of them leaves in O(log n). Seats lie close together, where a million timers do
+// not, so reordering the heap touches little memory.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <tuple>
 #include <vector>
 
 #include "juc/task.hpp"
@@ -17,13 +17,15 @@ namespace juc::detail {
 // Unsigned, so that the longest delay added to any instant still fits and still sorts last.
 using DueTime = std::uint64_t;
 
-// A timer's place in a heap.
+// A timer's part in a heap.
 struct TimerNode {
-  static constexpr std::size_t kNotQueued = std::numeric_limits<std::size_t>::max();
+  static constexpr std::uint32_t kNoSeat = std::numeric_limits<std::uint32_t>::max();
 
-  Task task;  // while queued
-  std::size_t position = kNotQueued;
+  bool is_queued() const { return seat != kNoSeat; }
+
+  Task task;                   // while queued
   std::uint64_t sequence = 0;  // given when it is first queued
+  std::uint32_t seat = kNoSeat;
 };
 
 class TimerHeap {
@@ -31,6 +33,7 @@ class TimerHeap {
   struct Entry {
     DueTime due;
     TimerNode* node;
+    std::uint32_t seat;
 
     friend bool operator<(const Entry& a, const Entry& b) {
       return a.due != b.due ? a.due < b.due : a.node->sequence < b.node->sequence;
@@ -53,6 +56,8 @@ class TimerHeap {
   void settle(Entry entry, std::size_t hole);
 
   std::vector<Entry> entries_;
+  std::vector<std::uint32_t> seats_;  // the entry's position or, if vacant, the next vacant seat
+  std::uint32_t vacant_seat_ = TimerNode::kNoSeat;
   std::uint64_t latest_sequence_ = 0;
 };
 

@@ -31,6 +31,7 @@ class TimerPool::Timer final : public Schedule, public TimerNode {
         period_(timing.period),
         repeat_(timing.repeat) {}
 
+  bool belongs_to(const TimerPool& pool) const { return pool_.get() == &pool; }
   DueTime due() const { return due_.load(std::memory_order_relaxed); }
   bool is_periodic() const override { return repeat_ != Timing::kOnce; }
 
@@ -94,7 +95,12 @@ Task TimerPool::entry_for(FutureState& future) const {
 
 void TimerPool::enqueue(FutureState& future) {
   Timer& timer = static_cast<Timer&>(*future.schedule());
-  timers().add(timer, timer.due(), entry_for(future));
+  try {
+    timers().add(timer, timer.due(), entry_for(future));
+  } catch (...) {
+    future.abandon();  // or a periodic task would be neither queued nor done
+    throw;
+  }
   if (!may_run(timer) && withdraw(timer)) {
     future.cancel(/*interrupt=*/false);
   } else {
@@ -111,6 +117,11 @@ bool TimerPool::may_run(const Schedule& timer) const {
   return seen.is_running() || (!seen.is_stopped() && outlives_shutdown(timer));
 }
 
+bool TimerPool::remove(FutureState& future) {
+  auto* timer = static_cast<Timer*>(future.schedule());
+  return timer != nullptr && timer->belongs_to(*this) && withdraw(*timer);
+}
+
 bool TimerPool::withdraw(TimerNode& timer) {
   if (!timers().withdraw(timer)) return false;
   try_terminate();
@@ -123,14 +134,12 @@ void TimerPool::set_policy(Atomic<bool>& policy, bool keep) {
 }
 
 void TimerPool::on_shutdown() {
-  const auto must_go = [this](const Task& task) {
-    const AnyFuture future = *task.future();
-    return future.is_cancelled() || !outlives_shutdown(*future.juc_state()->schedule());
-  };
-  for (const Task& task : timers().remove_if(must_go, BlockingQueue::kAll)) {
-    task.future()->cancel(/*may_interrupt_if_running=*/false);
+  // Cancelled before they leave the queue, so that whoever sees termination sees that too.
+  for (const TaskInfo& task : timers().snapshot(BlockingQueue::kAll)) {
+    FutureState& future = *task.future->juc_state();
+    if (!outlives_shutdown(*future.schedule())) future.cancel(/*interrupt=*/false);
   }
-  try_terminate();
+  purge();
 }
 
 void TimerPool::close() noexcept {

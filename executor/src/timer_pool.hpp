@@ -25,6 +25,7 @@ class TimerPool final : public Pool {
   void set_keeps_delayed(bool keep) { set_policy(keeps_delayed_, keep); }
   void set_keeps_periodic(bool keep) { set_policy(keeps_periodic_, keep); }
 
+  bool remove(FutureState& future) override;
   void close() noexcept override;
 
  private:

@@ -35,7 +35,7 @@ class WakingLock {
   WakingLock(const WakingLock&) = delete;
   WakingLock& operator=(const WakingLock&) = delete;
 
-  ~WakingLock() {
+  [[gnu::always_inline]] ~WakingLock() {
     mutex_.unlock();
     if (!chosen_.empty()) [[unlikely]] {
       signal_chosen();

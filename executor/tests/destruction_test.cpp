@@ -135,6 +135,27 @@ TEST(DestructionOfAPool, CancelsFuturesThatNoWorkerWillTakeEvenInsideWrappers) {
   EXPECT_EQ(completions.take().ticket(), wrapped.ticket());
 }
 
+TEST(DestructionOfAPool, RunsTheWholeQueueThroughOneDyingWorkerAfterAnother) {
+  for (int round = 0; round < 50; ++round) {
+    std::atomic<int> runs = 0;
+    {
+      ThreadPoolExecutor pool({.thread_factory = named_thread_factory("w", [](auto&, auto&) {})});
+      for (int i = 0; i < 8; ++i) pool.execute([&] { throw ++runs; });
+    }
+    ASSERT_EQ(runs, 8);
+  }
+}
+
+TEST(DestructionOfAPool, EndsThoughAThreadNeverRanItsWorkerLoop) {
+  auto pool =
+      Executors::new_fixed_thread_pool(1, [](const Task&) { return ThreadSpec{.body = [] {}}; });
+  const Future<void> first = pool->submit([] {});
+  const Future<void> queued = pool->submit([] {});
+  pool.reset();
+  EXPECT_TRUE(first.is_cancelled());
+  EXPECT_TRUE(queued.is_cancelled());
+}
+
 TEST(DestructionOfAScheduledPool, RunsWhatIsDueAndCancelsTheRest) {
   const auto captured = std::make_shared<int>();
   Gate gate;

@@ -53,7 +53,7 @@ TEST(Future, LetsGoOfItsCapturesWhenDoneEvenWhileQueued) {
   ThreadPoolExecutor pool({});
   const Future<void> finished = pool.submit([captured] {});
   finished.get();
-  EXPECT_EQ(captured.use_count(), 1);
+  eventually([&] { return captured.use_count() == 1; });
 
   pool.execute(gate.task());
   gate.await_entry();
@@ -77,6 +77,37 @@ TEST(Future, DropsTheResultOfARunThatWasCancelled) {
   pool.reset();
   EXPECT_EQ(result.use_count(), 1);
   EXPECT_THROW(future.get(), CancellationException);
+}
+
+TEST(Future, ACapturesDestructorMayWaitForIt) {
+  Gate gate;
+  std::optional<Future<int>> future;
+  int seen = 0;
+  {
+    ThreadPoolExecutor pool({});
+    pool.execute(gate.task());
+    std::shared_ptr<void> owner(nullptr, [&](void*) { seen = future->get(); });
+    future = pool.submit([owner = std::move(owner)] { return 3; });
+    gate.open();
+  }
+  EXPECT_EQ(seen, 3);
+}
+
+// AddressSanitizer is the judge.
+TEST(Future, DoneMayDestroyTheLastHandle) {
+  std::optional<FutureTask<void>> only;
+  for (const bool cancel : {true, false}) {
+    only.emplace([] {}, [&] { only.reset(); });
+    cancel ? static_cast<void>(only->cancel(false)) : (*only)();
+    EXPECT_FALSE(only);
+  }
+}
+
+TEST(Future, GivesUpAResultThatOnlyLooksCopyable) {
+  ThreadPoolExecutor pool({});
+  const auto make = [] { return std::vector<std::unique_ptr<int>>(2); };
+  EXPECT_EQ(pool.submit(make).take().size(), 2U);
+  EXPECT_EQ(pool.invoke_any(std::vector{make}).size(), 2U);
 }
 
 TEST(InvokeAll, CancelsInInputOrder) {

@@ -53,6 +53,27 @@ TEST(Scheduled, DecorateTaskReplacesWhatRunsAndKeepsTheFuture) {
   EXPECT_TRUE(pool.remove(later.ticket()));
 }
 
+TEST(Scheduled, APeriodicTaskThatCannotBeQueuedAgainIsCancelled) {
+  int decorated = 0;
+  ScheduledThreadPoolExecutor pool(
+      {.thread_factory = named_thread_factory("w", [](auto&, auto&) {}),
+       .decorate_task = [&](Task task) {
+         if (++decorated == 2) throw std::bad_alloc();
+         return task;
+       }});
+  EXPECT_THROW(pool.schedule_at_fixed_rate([] {}, 0s, 1ms).get(), CancellationException);
+}
+
+TEST(Scheduled, RemovesOnlyItsOwnFutures) {
+  ScheduledThreadPoolExecutor pool({});
+  ScheduledThreadPoolExecutor other({});
+  const auto timer = pool.schedule([] {}, 1h);
+  EXPECT_FALSE(other.remove(timer));
+  EXPECT_FALSE(pool.remove(FutureTask([] {})));
+  EXPECT_TRUE(pool.remove(timer));
+  EXPECT_FALSE(timer.is_done());
+}
+
 // ThreadSanitizer is the judge of the plain counter.
 TEST(Scheduled, EachRunSeesTheWritesOfTheOneBefore) {
   ScheduledThreadPoolExecutor pool({.core_pool_size = 4});

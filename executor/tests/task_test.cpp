@@ -89,6 +89,7 @@ TEST(Task, ShowsTheLabelAndFutureOfAFutureTask) {
   EXPECT_EQ(task.label().priority, 3);
   EXPECT_EQ(task.ticket(), future.ticket());
   EXPECT_EQ(task.future()->ticket(), future.ticket());
+  EXPECT_EQ(Task(labelled({}, future)).future()->ticket(), future.ticket());
   EXPECT_FALSE(numbered(1).future());
 }
 

@@ -83,6 +83,22 @@ TEST(StopToken, WakesATasksOwnBlockingCodeAndIsFreshForTheNext) {
   EXPECT_FALSE(next.stop_requested());
 }
 
+TEST(StopToken, ItsCallbacksRunWithNoLockOfThePoolHeld) {
+  Gate gate;
+  int active = 0;
+  ThreadPoolExecutor pool({});
+  pool.execute([&, wait = gate.task()] {
+    const std::stop_callback on_stop(this_thread::get_stop_token(), [&] {
+      std::jthread([&] { active = pool.get_active_count(); }).join();
+    });
+    wait();
+  });
+  gate.await_entry();
+  pool.shutdown_now();
+  EXPECT_EQ(active, 1);
+  gate.open();
+}
+
 TEST(StopToken, FollowsTheFlag) {
   this_thread::interrupt();
   EXPECT_TRUE(this_thread::get_stop_token().stop_requested());

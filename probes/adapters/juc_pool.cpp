@@ -172,7 +172,8 @@ FuturePtr JucPool::schedule_with_fixed_delay(Job job, juc::Duration delay, juc::
 }
 
 bool JucPool::remove(JobId job, Future* future) {
-  return executor_->remove(ticket_of(job, future));
+  const juc::Ticket ticket = ticket_of(job, future);
+  return future != nullptr ? executor_->remove(handle_of(*future)) : executor_->remove(ticket);
 }
 
 bool JucPool::queue_remove(JobId job, Future* future) {

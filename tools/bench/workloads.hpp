@@ -108,7 +108,7 @@ Result throughput(const Request& request, Post post) {
 }
 
 // A chain of dependent operations, which takes as long in Java.
-inline void burn(int rounds, Marks::Mark* mark) {
+[[gnu::noinline]] inline void burn(int rounds, Marks::Mark* mark) {
   std::uint64_t state = 88172645463325252 + static_cast<std::uint64_t>(rounds);
   for (int i = 0; i < rounds; ++i) {
     state ^= state << 13;

@@ -24,6 +24,10 @@ void wait(Atomic<std::uint32_t>& word, std::uint32_t expected, Instant deadline)
 
 void wake(Atomic<std::uint32_t>* word) { scheduler().wake(word); }
 
+void wait_for_lock(const Atomic<std::uint32_t>& lock) {
+  if (lock.load() != 0) scheduler().wait(&lock, kNever);
+}
+
 // One round shows all that spinning can: the value came in time, or it did not.
 bool pause_for_value(Spin& spin) { return spin.budget_nanos > 0 && spin.round++ == 0; }
 
@@ -51,10 +55,16 @@ ThreadState*& thread_slot() { return scheduler().current().library_slot; }
 
 void at_thread_exit(void (*clean_up)()) { scheduler().current().at_exit = clean_up; }
 
-void* map_pages(std::size_t bytes, bool /*touch_now*/) {
-  return ::operator new(bytes, kPageAlignment);
+std::span<std::byte> map_blocks(std::size_t block_bytes, bool /*many*/) {
+  return {static_cast<std::byte*>(::operator new(block_bytes, kPageAlignment)), block_bytes};
 }
 
-void unmap_pages(void* pages, std::size_t /*bytes*/) { ::operator delete(pages, kPageAlignment); }
+void unmap_block(void* block, std::size_t /*block_bytes*/) {
+  ::operator delete(block, kPageAlignment);
+}
 
 }  // namespace juc::detail::platform
+
+void juc::detail::lock_released(const void* lock) {
+  if (auto* scheduler = poolprobe::explorer::Scheduler::active()) scheduler->wake(lock);
+}

@@ -33,6 +33,9 @@ class ExecutorService {
     return Future<detail::ResultOf<F>>(std::move(state));
   }
 
+  // As in Java, the next two do not wait for a cancelled function to return. One that may be
+  // cancelled must own what it uses, and not refer to the caller's stack.
+
   // Runs a container of functions and waits for them all. At the timeout, or on an exception,
   // whatever is unfinished is cancelled with an interrupt. The futures are in input order.
   template <class Functions>
@@ -49,7 +52,7 @@ class ExecutorService {
   template <class Functions>
   auto invoke_any(Functions functions, Duration timeout = Duration::forever()) {
     using Result = detail::ResultOf<decltype(*std::begin(functions))>;
-    return Future<Result>(run_any(make_states<Result>(functions), timeout)).get();
+    return Future<Result>(run_any(make_states<Result>(functions), timeout)).take();
   }
 
   // Refuses new tasks, and lets the running and queued ones finish. Does not wait.

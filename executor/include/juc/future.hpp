@@ -45,19 +45,24 @@ class Future : public AnyFuture {
  public:
   using AnyFuture::AnyFuture;
 
-  // The one result object, which lives as long as any handle. Move from it to take it.
+  // The one result object, which lives as long as any handle.
   std::add_lvalue_reference_t<T> get(Duration timeout = Duration::forever()) const& {
     AnyFuture::get(timeout);
     return static_cast<detail::ValueState<T>&>(*juc_state()).value();
   }
 
-  // A temporary handle gives a value, which cannot dangle: a copy, unless T can only be moved.
+  // A temporary handle gives a value, which cannot dangle: a copy or, if T has none, take().
   T get(Duration timeout = Duration::forever()) && {
-    if constexpr (std::is_void_v<T> || std::is_copy_constructible_v<T>) {
+    if constexpr (std::is_copy_constructible_v<T>) {
       return std::as_const(*this).get(timeout);
     } else {
-      return std::move(std::as_const(*this).get(timeout));
+      return take(timeout);
     }
+  }
+
+  // Moves the result out, so that every other handle sees what the move left.
+  T take(Duration timeout = Duration::forever()) const {
+    return static_cast<std::add_rvalue_reference_t<T>>(get(timeout));
   }
 };
 
@@ -82,7 +87,7 @@ class FutureTask : public Future<T> {
   explicit FutureTask(F&& function, Done done = {})
       : Future<T>(detail::make_state<T>(std::forward<F>(function), std::move(done))) {}
 
-  void operator()() const { this->juc_state()->run(); }
+  void operator()() const { detail::FutureRef(this->juc_state())->run(); }
 
   Label juc_label() const { return this->label(); }
   detail::FutureState* juc_future() const { return &*this->juc_state(); }

@@ -73,6 +73,11 @@ struct Labelled {
 
   decltype(auto) operator()() { return function(); }
   Label juc_label() const { return label; }
+  auto* juc_future() const
+    requires requires(const F& inner) { inner.juc_future(); }
+  {
+    return function.juc_future();
+  }
 };
 
 template <class F>

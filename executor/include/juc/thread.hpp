@@ -80,8 +80,7 @@ bool interrupted();
 void sleep(Duration length);
 
 // A token that is stopped when this thread is interrupted, or already is. On a worker it belongs
-// to the current run of the current task. Its callbacks run on the interrupting thread, perhaps
-// under the pool's lock, so they should only wake somebody.
+// to the current run of the current task. Its callbacks run on the interrupting thread.
 std::stop_token get_stop_token();
 
 }  // namespace this_thread

@@ -6,7 +6,8 @@
 // Unlike Java's, the hooks are functions that you pass in, and the pool has a destructor. That
 // shuts down and waits for the running and queued tasks, through interrupts, and cancels the
 // futures of tasks that no worker will ever take. On one of the pool's own threads it does not
-// wait: the workers finish the queue by themselves.
+// wait: the workers finish the queue by themselves. Like any object, the pool must outlive the
+// calls made on it from other threads, and `execute` may return after its task has run.
 #pragma once
 
 #include <cstdint>
@@ -78,6 +79,7 @@ class ThreadPoolExecutor : public virtual ExecutorService {
   BlockingQueue& get_queue() const;
   // Takes a task or a future out of the queue, without cancelling it.
   bool remove(Ticket ticket);
+  bool remove(const AnyFuture& future);  // O(log n) on a scheduled pool
   // Takes every cancelled future out of the queue.
   void purge();
 

@@ -107,6 +107,13 @@ class FutureRef {
   // Takes over the reference that a new state starts with.
   static FutureRef adopt(FutureState* state) { return FutureRef(state); }
 
+  // A copy that costs no atomic operation, for a state that no other thread knows yet.
+  FutureRef copy_before_sharing() const {
+    auto& count = state_->references_;
+    count.store(count.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    return FutureRef(state_);
+  }
+
   explicit FutureRef(FutureState& state) : state_(&state) { retain(); }
   FutureRef(const FutureRef& other) noexcept : state_(other.state_) { retain(); }
   FutureRef(FutureRef&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
@@ -118,7 +125,8 @@ class FutureRef {
 
   ~FutureRef() {
     // Each release pairs with the acquire of the thread that deletes.
-    if (state_ != nullptr && state_->references_.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+    if (state_ != nullptr && (state_->references_.load(std::memory_order_acquire) == 1 ||
+                              state_->references_.fetch_sub(1, std::memory_order_acq_rel) == 1)) {
       delete state_;
     }
   }

@@ -1,7 +1,7 @@
 // The library's own lock, for critical sections of a few dozen instructions.
 //
 // Unlike std::mutex it backs off before it sleeps, which leaves the lock's cache line with one
-// thread for many turns in a row, and any thread may unlock it.
+// thread for many turns in a row; unlocking is a plain store; and any thread may unlock it.
 #pragma once
 
 #include <cstdint>
@@ -12,32 +12,35 @@ namespace juc::detail {
 
 class Mutex {
  public:
-  bool try_lock() {
-    std::uint32_t expected = kFree;
-    return word_.compare_exchange_strong(expected, kHeld, std::memory_order_acquire,
-                                         std::memory_order_relaxed);
+  [[gnu::always_inline]] bool try_lock() {
+    return word_.exchange(kHeld, std::memory_order_acq_rel) == kFree;
   }
 
-  void lock() {
+  [[gnu::always_inline]] void lock() {
     if (!try_lock()) [[unlikely]] {
       lock_contended();
     }
   }
 
-  void unlock() {
-    // Releases to the acquire in try_lock or lock_contended.
-    if (word_.exchange(kFree, std::memory_order_release) == kHeldWithSleepers) [[unlikely]] {
-      wake_sleeper(&word_);
-    }
+  [[gnu::always_inline]] void unlock() {
+    const void* address = &word_;  // the next holder may destroy the lock
+    // Releases to the acquire in try_lock.
+    word_.store(kFree, std::memory_order_release);
+    lock_released(address);
+  }
+
+  // Also acquires from each try_lock that failed meanwhile, and so sees what its caller wrote.
+  void unlock_and_catch_up() {
+    word_.exchange(kFree, std::memory_order_acq_rel);
+    lock_released(&word_);
   }
 
   bool is_locked() const { return word_.load(std::memory_order_relaxed) != kFree; }
 
  private:
-  enum : std::uint32_t { kFree, kHeld, kHeldWithSleepers };
+  enum : std::uint32_t { kFree, kHeld };
 
   void lock_contended();
-  static void wake_sleeper(Atomic<std::uint32_t>* word);
 
   Atomic<std::uint32_t> word_{kFree};
 };

@@ -22,6 +22,8 @@ namespace juc::detail {
 // Small, so that a few steps cross from one segment to the next.
 constexpr std::size_t kSlotsPerSegment = 4;
 
+void lock_released(const void* lock);
+
 template <class T>
 class Atomic {
  public:
