@@ -6,6 +6,11 @@ JOBS ?= $(shell nproc)
 CMAKE_ARGS ?=
 CTEST_ARGS ?=
 FUZZ_SECONDS ?= 120
+BENCH_ROUNDS ?= 7
+MUTANT_FUZZ ?= 1000
+SOAK_TASKS ?= 10000000
+ONLY ?=
+OTHER_JDK ?=
 
 # CMake reads this only for a new folder, so one that you configured yourself keeps its generator.
 export CMAKE_GENERATOR ?= Ninja
@@ -23,6 +28,7 @@ endef
 
 .NOTPARALLEL:
 .PHONY: all probes test transcript docs package fuzz-loader format check-format clean
+.PHONY: explore mutants soak coverage bench matrix
 
 all: needs-build
 	$(call build,all)
@@ -59,6 +65,46 @@ fuzz-loader: needs-build needs-fuzzer
 	mkdir -p $(FUZZ)/corpus
 	$(FUZZ)/bin/loader_fuzzer -max_total_time=$(FUZZ_SECONDS) -timeout=5 -artifact_prefix=$(FUZZ)/ \
 	  $(FUZZ)/corpus probes/scenarios
+
+explore: needs-build
+	$(call build,poolprobe poolprobe-explore)
+	$(POOLPROBE) explore probes/races --preemptions 3 --brief
+	$(POOLPROBE) explore probes/scenarios --max-schedules 100000 --brief
+
+MUTANTS = $(BUILD)/mutants
+
+mutants: needs-build needs-jdk
+	$(call build,$(PROBES) poolprobe-explore,-DPOOLPROBE_MUTANTS=ON,$(MUTANTS))
+	@tools/mutants/run.sh $(MUTANTS) $(MUTANT_FUZZ) $(ONLY)
+
+soak: needs-build
+	$(call build,poolprobe-soak)
+	$(BUILD)/bin/poolprobe-soak $(SOAK_TASKS) 1
+	$(BUILD)/bin/poolprobe-soak $(SOAK_TASKS) 2 --scarce-threads
+	$(call build,poolprobe-soak,-DPOOLPROBE_SANITIZE=thread,$(BUILD)/soak-thread)
+	$(BUILD)/soak-thread/bin/poolprobe-soak $(SOAK_TASKS) 3
+
+COVERAGE = $(BUILD)/coverage
+COVERAGE_OPTIONS = -DPOOLPROBE_TESTS=ON -DCMAKE_BUILD_TYPE=Coverage \
+  -DCMAKE_CXX_FLAGS='--coverage -fprofile-update=atomic'
+
+coverage: needs-build needs-jdk needs-test needs-coverage
+	$(call build,$(PROBES) juc_tests,$(COVERAGE_OPTIONS),$(COVERAGE))
+	find $(COVERAGE) -name '*.gcda' -delete
+	$(COVERAGE)/tests/juc_tests --gtest_brief=1
+	$(COVERAGE)/bin/poolprobe check --timeout 60 | tail -n 1
+	gcovr --filter executor/src --filter executor/include --exclude-throw-branches \
+	  --exclude-unreachable-branches --print-summary $(COVERAGE)/executor $(COVERAGE)/probes/adapters
+
+bench: needs-build needs-jdk needs-bench
+	$(call build,$(PROBES) bench)
+	@tools/setup/build-folly.sh $(BUILD) bench-folly
+	@$(BUILD)/bin/poolprobe-bench $(BUILD) $(BENCH_ROUNDS) $(ONLY)
+
+matrix: needs-build needs-jdk needs-matrix
+	$(call build,$(PROBES) poolprobe-asio poolprobe-example) >&2
+	@tools/setup/build-folly.sh $(BUILD) poolprobe-folly >&2
+	@tools/matrix.sh $(BUILD) $(OTHER_JDK)
 
 format: needs-format
 	@clang-format-19 -i $(SOURCES)

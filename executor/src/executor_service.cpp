@@ -22,6 +22,8 @@ class CancelOnExit {
     for (const FutureRef& state : states_) state->cancel(/*interrupt=*/true);
   }
 
+  void dismiss() { states_ = {}; }
+
  private:
   std::span<const FutureRef> states_;
 };
@@ -34,7 +36,7 @@ void ExecutorService::submit_state(const FutureRef& state) {
 
 void ExecutorService::run_all(std::span<const FutureRef> states, Duration timeout) {
   const detail::Instant deadline = detail::deadline_after(timeout);
-  const CancelOnExit cancel_the_unfinished(states);
+  CancelOnExit cancel_the_unfinished(states);
   for (const FutureRef& state : states) {
     // The first task is judged by the timeout itself: any positive one lets it through.
     const bool is_first = &state == states.data();
@@ -45,6 +47,7 @@ void ExecutorService::run_all(std::span<const FutureRef> states, Duration timeou
   for (auto state = states.rbegin(); state != states.rend(); ++state) {
     if (!(*state)->wait_for(detail::time_until(deadline))) return;
   }
+  cancel_the_unfinished.dismiss();
 }
 
 FutureRef ExecutorService::run_any(std::span<const FutureRef> states, Duration timeout) {

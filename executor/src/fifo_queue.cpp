@@ -105,18 +105,6 @@ Task FifoQueue::pop(WakingLock& head_lock) {
   return task;
 }
 
-// Only what the producer is done with: taking any other line from it would stall it.
-void FifoQueue::prefetch_ahead(std::uint64_t known_tasks) const {
-  constexpr std::size_t kStatesAhead = 8;
-  const auto [segment, index] = head_.cursor;
-  if (known_tasks <= kStatesAhead || index + kSlotsAhead >= Segment::kSlots) return;
-  if (known_tasks > 2 * kSlotsAhead) prefetch_for_writing(segment->slot(index + kSlotsAhead));
-  if (const void* state = segment->slot(index + kStatesAhead)->juc_outside_state()) {
-    prefetch_for_writing(state);
-    prefetch_for_writing(static_cast<const std::byte*>(state) + 64);
-  }
-}
-
 Task FifoQueue::poll() {
   WakingLock lock(head_.mutex);
   const std::uint64_t taken = head_.count.load(std::memory_order_relaxed);
@@ -124,12 +112,15 @@ Task FifoQueue::poll() {
     // Each look at the tail stalls the producer. A taker on its heels would look for every few
     // tasks and slow both, so it lets a batch build up first.
     constexpr std::uint64_t kAmpleBatch = 256;
-    if (latest_batch_ > 1 && latest_batch_ < kAmpleBatch) platform::linger();
+    if (latest_batch_ > 1 && latest_batch_ < kAmpleBatch) platform::linger(/*microseconds=*/1);
     latest_batch_ = fresh_tasks();
     if (latest_batch_ == 0) return {};
     head_.other_count = taken + latest_batch_;
   }
-  prefetch_ahead(head_.other_count - taken);
+  // Only a slot that the producer is done with: taking any other from it would stall it.
+  if (head_.other_count - taken > 2 * kSlotsAhead && head_.cursor.segment != nullptr) {
+    prefetch_for_writing(head_.cursor.segment->slot(head_.cursor.index + kSlotsAhead));
+  }
   return pop(lock);
 }
 

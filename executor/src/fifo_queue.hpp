@@ -63,7 +63,6 @@ class FifoQueue final : public QueueBase {
   void extend_tail();
   std::uint64_t fresh_tasks() const;
   Task* next_slot(Cursor& cursor) const;
-  void prefetch_ahead(std::uint64_t known_tasks) const;
   Task pop(WakingLock& head_lock);
 
   const std::uint64_t capacity_;

@@ -96,11 +96,18 @@ void FutureState::abandon() {
 void FutureState::wake_waiters() { WakingLock(mutex_).wake_all(waiters_); }
 
 bool FutureState::wait_for(Duration timeout) {
-  if (status() != kPending) return true;
+  unsigned& found_done = ThreadState::current().futures_found_done();
+  if (status() != kPending) {
+    ++found_done;
+    return true;
+  }
   Waiter waiter;
   waiter.thread.throw_if_interrupted();
   if (timeout <= Duration()) return false;
   const Instant deadline = deadline_after(timeout);
+  // A thread that walks through a batch and has caught up with the workers would take each future
+  // from under them. It lets them get ahead first.
+  if (std::exchange(found_done, 0) > 1) platform::linger(/*microseconds=*/6);
   if (waiter.thread.spin().until([this] { return status() != kPending; })) return true;
   {
     const std::lock_guard lock(mutex_);

@@ -8,6 +8,7 @@ namespace juc::detail {
 bool HandOffQueue::give(Task& task, WakingLock& lock) {
   if (!takers_.empty()) {
     *lock.wake_first(takers_).item = std::move(task);
+    ++hand_offs_;
   } else if (buffer_.size() < capacity_) {
     buffer_.push_back(std::move(task));
   } else {
@@ -39,16 +40,22 @@ bool HandOffQueue::transfer_or_wait(Transfer transfer, Task& task, WaitList& lis
   Waiter waiter{.item = &task};
   // Java's synchronous queue notices an interrupt only when it finds no partner.
   if (capacity_ > 0) waiter.thread.throw_if_interrupted();
+  std::uint64_t hand_offs_before = 0;
   {
     WakingLock lock(mutex_);
     if ((this->*transfer)(task, lock)) return true;
     waiter.thread.throw_if_interrupted();
     if (timeout <= Duration()) return false;
     fair_ ? list.push_back(waiter) : list.push_front(waiter);
+    hand_offs_before = hand_offs_;
   }
   const Instant deadline = deadline_after(timeout);
   AdaptiveSpin& spin = waiter.thread.spin();
-  if (spin.until([&] { return waiter.thread.is_signalled(); })) {
+  const auto others_were_served = [&] {
+    const std::lock_guard lock(mutex_);
+    return hand_offs_ - hand_offs_before > AdaptiveSpin::kTasksWorthATimeSlice;
+  };
+  if (spin.until([&] { return waiter.thread.is_signalled(); }, others_were_served)) {
     return waiter.await(list, mutex_, deadline);
   }
   const Instant start = platform::now();

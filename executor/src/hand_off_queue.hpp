@@ -43,6 +43,7 @@ class HandOffQueue final : public QueueBase {
   std::deque<Task> buffer_;
   WaitList takers_;
   WaitList putters_;
+  std::uint64_t hand_offs_ = 0;
 };
 
 }  // namespace juc::detail

@@ -67,10 +67,11 @@ class IdleTakers {
   Task spin_for_task(Queue& queue) {
     const ThreadState& self = ThreadState::current();
     Task task;
-    spin_.until([&] {
+    const auto look = [&] {
       if (queue.has_task()) task = queue.poll();
       return task || self.is_interrupted();
-    });
+    };
+    spin_.until(look, [&] { return queue.size() > AdaptiveSpin::kTasksWorthATimeSlice; });
     if (!task) queue.going_idle();
     return task;
   }

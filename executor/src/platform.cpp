@@ -62,14 +62,14 @@ void wait_for_lock(const Atomic<std::uint32_t>& lock) {
 }
 
 bool pause_for_value(Spin& spin) {
-  if (spin.budget_nanos <= 0) return false;
   if (spin.round++ < spin.rounds_on_cpu) {
     relax_cpu(2);
     return true;
   }
+  if (spin.nanos_yielding == 0) return false;
   const Instant time = now();
-  if (spin.until == 0) spin.until = time + spin.budget_nanos;
-  if (time >= spin.until) return false;
+  if (spin.first_yield_at == 0) spin.first_yield_at = time;
+  if (time - spin.first_yield_at >= spin.nanos_yielding) return false;
   sched_yield();
   return true;
 }
@@ -85,7 +85,10 @@ bool pause_for_lock(unsigned round) {
   return round < kRoundsOnCpu + kRoundsYielding;
 }
 
-void linger() { relax_cpu(64); }
+void linger(int microseconds) {
+  // By the clock, since a pause instruction takes from 3 to 50 ns, depending on the CPU.
+  for (const Instant until = now() + Instant{1000} * microseconds; now() < until;) relax_cpu(4);
+}
 
 NativeThread start_thread(void* (*entry)(void*), void* argument, std::size_t stack_size) {
   pthread_attr_t attributes;

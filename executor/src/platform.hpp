@@ -43,19 +43,19 @@ void wake(Atomic<std::uint32_t>* word);
 // Sleeps until lock_released(&lock), unless `lock` is 0 by then. May return for no reason.
 void wait_for_lock(const Atomic<std::uint32_t>& lock);
 
-// One bout of busy waiting.
+// One bout of busy waiting: first on the CPU, then yielding it.
 struct Spin {
-  std::int64_t budget_nanos = 0;
-  unsigned rounds_on_cpu = 0;  // after these it yields, since the other thread may need this core
+  unsigned rounds_on_cpu = 0;
+  std::int64_t nanos_yielding = 0;
   unsigned round = 0;
-  Instant until = 0;
+  Instant first_yield_at = 0;
 };
-// Pauses before another look at a value. False once the budget is spent.
+// Pauses before another look at a value. False once the bout is over.
 bool pause_for_value(Spin& spin);
 // Pauses, longer each round, before another try at a lock. False when it is time to sleep.
 bool pause_for_lock(unsigned round);
-// Keeps off shared memory for about a microsecond.
-void linger();
+// Keeps off shared memory for a moment.
+void linger(int microseconds);
 
 using NativeThread = std::uintptr_t;
 // Throws ThreadStartException.

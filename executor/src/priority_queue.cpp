@@ -5,29 +5,38 @@
 
 namespace juc::detail {
 
+void PriorityQueue::Lane::close_gaps() {
+  std::erase_if(slots, [](const Task& slot) { return !slot; });
+  taken = 0;
+}
+
 bool PriorityQueue::offer(Task& task) {
   const Label label = task.label();
-  Lane entry(1);  // allocated first, so that no failure can leave an empty lane
   WakingLock lock(mutex_);
-  Lane& lane = lanes_[label];
-  entry.front() = std::move(task);
-  lane.splice(lane.end(), entry);
+  const auto [lane, is_new] = lanes_.try_emplace(label);
+  try {
+    lane->second.slots.push_back(std::move(task));
+  } catch (...) {
+    if (is_new) lanes_.erase(lane);
+    throw;
+  }
   add_to_size(1);
   takers_.task_added(lock);
   return true;
 }
 
 Task PriorityQueue::poll() {
-  Lane entry;  // freed after the unlock
-  {
-    const std::lock_guard lock(mutex_);
-    if (lanes_.empty()) return {};
-    Lane& lane = lanes_.begin()->second;
-    entry.splice(entry.end(), lane, lane.begin());
-    if (lane.empty()) lanes_.erase(lanes_.begin());
-    add_to_size(-1);
+  const std::lock_guard lock(mutex_);
+  if (lanes_.empty()) return {};
+  Lane& lane = lanes_.begin()->second;
+  Task task = std::move(lane.slots[lane.taken++]);
+  if (lane.tasks().empty()) {
+    lanes_.erase(lanes_.begin());
+  } else if (lane.taken > 3 * lane.tasks().size()) {
+    lane.close_gaps();
   }
-  return std::move(entry.front());
+  add_to_size(-1);
+  return task;
 }
 
 Task PriorityQueue::poll_for(Duration timeout) {
@@ -42,16 +51,11 @@ std::vector<Task> PriorityQueue::remove_if(const Predicate& matches, std::size_t
   const std::lock_guard lock(mutex_);
   removed.reserve(std::min(limit, static_cast<std::size_t>(size_.load())));
   for (auto lane = lanes_.begin(); lane != lanes_.end() && removed.size() < limit;) {
-    Lane& tasks = lane->second;
-    for (auto task = tasks.begin(); task != tasks.end() && removed.size() < limit;) {
-      if (matches(*task)) {
-        removed.push_back(std::move(*task));
-        task = tasks.erase(task);
-      } else {
-        ++task;
-      }
+    for (Task& task : lane->second.tasks()) {
+      if (removed.size() < limit && matches(task)) removed.push_back(std::move(task));
     }
-    lane = tasks.empty() ? lanes_.erase(lane) : std::next(lane);
+    lane->second.close_gaps();
+    lane = lane->second.slots.empty() ? lanes_.erase(lane) : std::next(lane);
   }
   add_to_size(-static_cast<int>(removed.size()));
   return removed;
@@ -61,7 +65,7 @@ std::vector<TaskInfo> PriorityQueue::snapshot(std::size_t limit) const {
   std::vector<TaskInfo> tasks;
   const std::lock_guard lock(mutex_);
   for (const auto& [label, lane] : lanes_) {
-    for (const Task& task : lane) {
+    for (const Task& task : lane.tasks()) {
       if (tasks.size() == limit) return tasks;
       tasks.emplace_back(task);
     }

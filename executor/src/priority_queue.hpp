@@ -1,14 +1,14 @@
-// The priority queue: one FIFO list for each distinct priority. Safe from any thread.
+// The priority queue: one FIFO lane for each distinct priority. Safe from any thread.
 //
 // Programs use few priorities, so this beats a heap, and it keeps equal tasks in order. The
 // comparator runs only in `offer`, before anything changes, so it may throw.
 //
-// 1. No list in lanes_ is empty.
+// 1. Each lane has a task at `taken`, and only tasks after it.
 // 2. size_ is their total length. It changes under the lock, and is atomic for has_task.
 #pragma once
 
-#include <list>
 #include <map>
+#include <vector>
 
 #include "idle_takers.hpp"
 #include "juc/queues.hpp"
@@ -49,7 +49,15 @@ class PriorityQueue final : public QueueBase {
   void going_idle() {}
 
  private:
-  using Lane = std::list<Task, CachedAllocator<Task>>;
+  // Contiguous, since a taker on another core would pay a cache miss for each node of a list.
+  struct Lane {
+    std::vector<Task, CachedAllocator<Task>> slots;
+    std::size_t taken = 0;
+
+    std::span<Task> tasks() { return std::span(slots).subspan(taken); }
+    std::span<const Task> tasks() const { return std::span(slots).subspan(taken); }
+    void close_gaps();
+  };
 
   void add_to_size(int change) {
     size_.store(size_.load(std::memory_order_relaxed) + change, std::memory_order_relaxed);

@@ -50,6 +50,7 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   // Whether the flag is set or a stop token is out: one load, for the worker's loop.
   bool has_interrupt_state() const { return (word_.load() & (kInterrupted | kHasToken)) != 0; }
   AdaptiveSpin& spin() { return spin_; }
+  unsigned& futures_found_done() { return futures_found_done_; }  // since its latest wait for one
 
   // Its life. A thread whose start fails counts as finished.
   void start();
@@ -68,6 +69,7 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
 
   Atomic<std::uint32_t> word_{0};
   AdaptiveSpin spin_;
+  unsigned futures_found_done_ = 0;
 
   Mutex mutex_;
   std::stop_source stop_source_{std::nostopstate};

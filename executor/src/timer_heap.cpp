@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "platform.hpp"
+
 namespace juc::detail {
 
 void TimerHeap::push(TimerNode& node, DueTime due) {
@@ -22,6 +24,11 @@ Task TimerHeap::erase(TimerNode& node) {
   const Entry last = entries_.back();
   entries_.pop_back();
   if (hole < entries_.size()) settle(last, hole);
+  // The next to be taken, which another core wrote.
+  if (hole == 0 && !empty()) {
+    prefetch_for_writing(&front().node->task);
+    prefetch_for_writing(front().node + 1);
+  }
 
   constexpr std::size_t kWorthKeeping = 4096;
   if (entries_.empty() && seats_.size() > kWorthKeeping) {

@@ -6,6 +6,10 @@ add_executable(poolprobe-juc juc_main.cpp)
 poolprobe_program(poolprobe-juc)
 target_link_libraries(poolprobe-juc PRIVATE poolprobe_juc_adapter)
 
+add_executable(poolprobe-example example/main.cpp)
+poolprobe_target(poolprobe-example)
+target_link_libraries(poolprobe-example PRIVATE poolprobe_runner)
+
 # Other people's pools are not ours to sanitize.
 if(POOLPROBE_SANITIZE)
   return()

@@ -12,3 +12,13 @@ set_target_properties(poolprobe_runner PROPERTIES EXPORT_NAME runner)
 install(TARGETS poolprobe_runner EXPORT poolprobe-targets COMPONENT poolprobe)
 install(FILES adapter.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolprobe/runner
         COMPONENT poolprobe)
+
+if(POOLPROBE_TESTS)
+  # A subject whose pool is chosen by its name, for the cases that juc never shows.
+  add_executable(odd-pools tests/odd_pools.cpp)
+  poolprobe_target(odd-pools)
+  target_link_libraries(odd-pools PRIVATE poolprobe_runner)
+  poolprobe_test(runner_test SOURCES tests/clock_test.cpp tests/subject_test.cpp
+                 LIBRARIES poolprobe_runner poolprobe_harness)
+  add_dependencies(runner_test poolprobe poolprobe-juc poolprobe-example odd-pools)
+endif()

@@ -81,16 +81,24 @@ final class Bench {
   }
 
   private static long awaitAll(byte[] marks) {
-    long giveUpAt = System.nanoTime() + 60_000_000_000L;
+    long start = System.nanoTime();
     for (int i = 0; i < marks.length; i++) {
       while ((byte) MARK.getAcquire(marks, i) == 0) {
-        require(System.nanoTime() < giveUpAt, "every task ran");
-        LockSupport.parkNanos(50_000);
+        long waited = System.nanoTime() - start;
+        require(waited < 60e9, "every task ran");
+        LockSupport.parkNanos((long) Math.max(50e3, waited * shareLeft(marks) / 8));
       }
     }
     long end = System.nanoTime();
     for (byte mark : marks) require(mark == 1, "each ran once");
     return end;
+  }
+
+  private static double shareLeft(byte[] marks) {
+    final int samples = 61;
+    double left = 0;
+    for (long i = 0; i < samples; i++) left += marks[(int) (marks.length * i / samples)] == 0 ? 1 : 0;
+    return left / samples;
   }
 
   private static void burn(int rounds, byte[] marks, int index) {

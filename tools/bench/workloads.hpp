@@ -62,13 +62,16 @@ class Marks {
     mark->store(mark->load(std::memory_order_relaxed) + 1, std::memory_order_release);
   }
 
-  // Sleeps, so as to leave the cores to the pool. Returns the time at which all had run.
+  // Returns the time at which all had run. Each look takes a core from the pool for a moment, so
+  // it looks seldom until the end is near.
   double await_all() const {
-    const double give_up_at = nanos() + 60e9;
+    const double start = nanos();
     for (const Mark& mark : marks_) {
       while (mark.load(std::memory_order_acquire) == 0) {
-        require(nanos() < give_up_at, "every task ran");
-        std::this_thread::sleep_for(50us);
+        const double waited = nanos() - start;
+        require(waited < 60e9, "every task ran");
+        const double pause = std::max(50e3, waited * share_left() / 8);
+        std::this_thread::sleep_for(std::chrono::duration<double, std::nano>(pause));
       }
     }
     const double end = nanos();
@@ -77,6 +80,13 @@ class Marks {
   }
 
  private:
+  double share_left() const {
+    constexpr std::size_t kSamples = 61;
+    double left = 0;
+    for (std::size_t i = 0; i < kSamples; ++i) left += marks_[marks_.size() * i / kSamples] == 0;
+    return left / kSamples;
+  }
+
   std::vector<Mark> marks_;
 };
 

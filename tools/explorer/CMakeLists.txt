@@ -46,3 +46,12 @@ endfunction()
 
 add_explorer(poolprobe-explore explorer_juc)
 install(TARGETS poolprobe-explore DESTINATION ${POOLPROBE_LIBEXECDIR} COMPONENT poolprobe)
+
+if(POOLPROBE_TESTS)
+  add_test(NAME explore_races COMMAND poolprobe explore ${PROJECT_SOURCE_DIR}/probes/races --brief)
+  add_test(NAME explore_corpus COMMAND poolprobe explore ${PROJECT_SOURCE_DIR}/probes/scenarios
+                                       --max-schedules 2000 --random 50 --brief)
+  poolprobe_test(explorer_test SOURCES tests/explore_test.cpp tests/strategy_test.cpp strategy.cpp
+                 LIBRARIES poolprobe_harness)
+  add_dependencies(explorer_test poolprobe poolprobe-explore)
+endif()

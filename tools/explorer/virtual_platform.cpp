@@ -29,11 +29,11 @@ void wait_for_lock(const Atomic<std::uint32_t>& lock) {
 }
 
 // One round shows all that spinning can: the value came in time, or it did not.
-bool pause_for_value(Spin& spin) { return spin.budget_nanos > 0 && spin.round++ == 0; }
+bool pause_for_value(Spin& spin) { return spin.nanos_yielding > 0 && spin.round++ == 0; }
 
 bool pause_for_lock(unsigned /*round*/) { return false; }
 
-void linger() {}
+void linger(int /*microseconds*/) {}
 
 NativeThread start_thread(void* (*entry)(void*), void* argument, std::size_t stack_size) {
   constexpr std::size_t kAddressSpace = std::size_t{1} << 57;

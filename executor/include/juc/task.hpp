@@ -73,13 +73,6 @@ class Task {
 
   Label juc_label() const { return label(); }
 
-  // The memory elsewhere that running it will touch first, if known: for a queue to prefetch.
-  const void* juc_outside_state() const {
-    const void* address = nullptr;
-    if (kind_ != nullptr && kind_->is_one_pointer) std::memcpy(&address, storage_, sizeof(address));
-    return address;
-  }
-
  private:
   static constexpr std::size_t kInlineBytes = 24;
 
@@ -91,7 +84,6 @@ class Task {
     void (*destroy)(void*) noexcept;
     Label (*label)(const void*);
     detail::FutureState* (*future)(const void*);
-    bool is_one_pointer;  // to a box, or to a future's state
   };
 
   template <class F>
@@ -121,13 +113,11 @@ class Task {
     kind.run = [](void* storage) { static_cast<void>(stored<F>(storage)()); };
     kind.label = [](const void* storage) { return detail::label_of(stored<F>(storage)); };
     kind.future = [](const void* storage) { return detail::future_of(stored<F>(storage)); };
-    constexpr bool kIsOnePointer = !kFitsInline<F> || std::is_same_v<F, detail::FutureRunner>;
-    kind.is_one_pointer = kIsOnePointer;
     if constexpr (!kFitsInline<F>) {
       kind.destroy = [](void* storage) noexcept { delete *static_cast<Box<F>**>(storage); };
     } else if constexpr (!std::is_trivially_copyable_v<F>) {
       kind.destroy = [](void* storage) noexcept { stored<F>(storage).~F(); };
-      if constexpr (!kIsOnePointer) {
+      if constexpr (!std::is_same_v<F, detail::FutureRunner>) {  // that is one pointer
         kind.relocate = [](void* from, void* to) noexcept {
           ::new (to) F(std::move(stored<F>(from)));
           stored<F>(from).~F();
