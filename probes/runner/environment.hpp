@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "runner/outcome.hpp"
+
 namespace poolprobe::runner {
 
 struct Actor;
@@ -31,6 +33,7 @@ class Environment {
 
   // The calling thread reads or writes the run's records.
   virtual void records_used() {}
+  virtual void step_begins(const Json& /*step*/) {}
   virtual void note(Fate /*fate*/, const std::string& /*task*/) {}
   virtual void task_ends(const std::string& /*task*/, bool /*was_interrupted*/) {}
 };

@@ -50,6 +50,7 @@ void Run::run_step(const Json& step, Scope& scope) {
   }
   ++progress_;
   check_clock();
+  environment_.step_begins(step);
 
   Json result;
   std::exception_ptr exception;

@@ -97,7 +97,8 @@ final class Bench {
   private static double shareLeft(byte[] marks) {
     final int samples = 61;
     double left = 0;
-    for (long i = 0; i < samples; i++) left += marks[(int) (marks.length * i / samples)] == 0 ? 1 : 0;
+    for (long i = 0; i < samples; i++)
+      left += marks[(int) (marks.length * i / samples)] == 0 ? 1 : 0;
     return left / samples;
   }
 

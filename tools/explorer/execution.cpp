@@ -60,11 +60,15 @@ class VirtualEnvironment final : public runner::Environment, public Scheduler::W
   void race_begins() override { scheduler_.explore(/*timeouts_race=*/true); }
   void records_used() override { scheduler_.write_at_once(records_); }
 
+  void step_begins(const Json& step) override {
+    if (!is_tracing()) return;
+    const std::string subject = step.value("task", step.value("gate", ""));
+    trace_->add(scheduler_.current(),
+                step.value("do", "") + (subject.empty() ? "" : " ") + subject);
+  }
+
   void note(runner::Fate fate, const std::string& task) override {
     if (invariants_ != nullptr) invariants_->note(fate, task);
-    if (is_tracing() && fate == runner::Fate::kOffered) {
-      trace_->add(scheduler_.current(), "offers " + task);
-    }
   }
 
   void task_ends(const std::string& task, bool was_interrupted) override {

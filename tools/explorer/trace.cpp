@@ -9,8 +9,6 @@
 #include <array>
 #include <memory>
 
-#include "runner/records.hpp"
-
 namespace poolprobe::explorer {
 namespace {
 
@@ -45,10 +43,6 @@ std::string place_in_library() {
 void Trace::thread_stops(const VirtualThread& thread) {
   if (thread.state == VirtualThread::kSettling) return;
   if (thread.state == VirtualThread::kEnded) return add(thread, "ends");
-  if (thread.actor != nullptr && thread.actor->activity.step != nullptr) {
-    const runner::Json& step = *thread.actor->activity.step;
-    add(thread, step.value("do", "") + ' ' + step.value("task", step.value("gate", "")));
-  }
   const bool preempted = thread.state == VirtualThread::kRunnable;
   add(thread, (preempted ? "PREEMPTED" : "waits") + place_in_library());
 }

@@ -83,7 +83,7 @@ final class Deliberate {
 
   void sawQueuedSeriesRun() {
     seen = "Java queues a periodic future twice if it is run by hand while queued; the C++ "
-           + "executor moves it";
+        + "executor moves it";
   }
 
   /** `returned` came from shutdownNow. */
