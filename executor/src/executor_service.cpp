@@ -1,5 +1,7 @@
 #include "juc/executor_service.hpp"
 
+#include <ranges>
+
 #include "juc/completion_service.hpp"
 #include "juc/thread.hpp"
 #include "last_resort.hpp"
@@ -44,8 +46,8 @@ void ExecutorService::run_all(std::span<const FutureRef> states, Duration timeou
     execute(detail::FutureRunner{state.copy_before_sharing()});
   }
   // Last first: one real wait, where following the workers would take one for every task.
-  for (auto state = states.rbegin(); state != states.rend(); ++state) {
-    if (!(*state)->wait_for(detail::time_until(deadline))) return;
+  for (const FutureRef& state : std::views::reverse(states)) {
+    if (!state->wait_for(detail::time_until(deadline))) return;
   }
   cancel_the_unfinished.dismiss();
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <ranges>
 
 namespace juc::detail {
 namespace {
@@ -148,8 +149,8 @@ std::vector<Task> FifoQueue::remove_if(const Predicate& matches, std::size_t lim
 
   // Close the gaps towards the tail, so that they end up at the head and can be popped.
   auto gap = seen.rbegin();
-  for (auto slot = seen.rbegin(); slot != seen.rend(); ++slot) {
-    if (**slot) **gap++ = std::move(**slot);
+  for (Task* slot : std::views::reverse(seen)) {
+    if (*slot) **gap++ = std::move(*slot);
   }
   for (std::size_t i = 0; i < removed.size(); ++i) pop(lock);
   // Either a shutdown's size() comes later and sees this, or the caller goes on to see the

@@ -33,7 +33,7 @@ class PriorityQueue final : public QueueBase {
  public:
   using Comparator = PriorityBlockingQueue::Comparator;
 
-  explicit PriorityQueue(Comparator runs_before) : lanes_(std::move(runs_before)) {}
+  explicit PriorityQueue(const Comparator& runs_before) : lanes_(runs_before) {}
 
   bool offer(Task& task) override;
   bool offer_for(Task& task, Duration) override { return offer(task); }

@@ -22,9 +22,10 @@ std::unique_ptr<BlockingQueue> make_fifo(int capacity, bool fair) {
   return std::make_unique<detail::FifoQueue>(capacity);
 }
 
-std::unique_ptr<BlockingQueue> make_prioritised(PriorityBlockingQueue::Comparator runs_before) {
+std::unique_ptr<BlockingQueue> make_prioritised(
+    const PriorityBlockingQueue::Comparator& runs_before) {
   detail::require_not_empty(runs_before);
-  return std::make_unique<detail::PriorityQueue>(std::move(runs_before));
+  return std::make_unique<detail::PriorityQueue>(runs_before);
 }
 
 }  // namespace
@@ -44,7 +45,7 @@ PriorityBlockingQueue::PriorityBlockingQueue(int initial_capacity)
   check_capacity(initial_capacity);
 }
 
-PriorityBlockingQueue::PriorityBlockingQueue(Comparator runs_before)
-    : ForwardingQueue(make_prioritised(std::move(runs_before))) {}
+PriorityBlockingQueue::PriorityBlockingQueue(const Comparator& runs_before)
+    : ForwardingQueue(make_prioritised(runs_before)) {}
 
 }  // namespace juc

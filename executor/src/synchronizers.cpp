@@ -17,7 +17,8 @@ CountDownLatch::CountDownLatch(int count) : count_(count) {
 
 void CountDownLatch::count_down() {
   WakingLock lock(mutex_);
-  if (count_ > 0 && --count_ == 0) lock.wake_all(waiters_);
+  if (count_ > 0) --count_;
+  if (count_ == 0) lock.wake_all(waiters_);
 }
 
 int CountDownLatch::get_count() const {

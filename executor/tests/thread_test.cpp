@@ -113,8 +113,11 @@ TEST(Condition, HoldsTheLockAgainHoweverTheWaitEnds) {
   const Thread waiter = Thread::start({.body = [&] {
     std::unique_lock lock(mutex);
     EXPECT_FALSE(changed.await(lock, 1ms));
-    for (stage = 1; stage == 1;) EXPECT_TRUE(changed.await(lock));
-    for (stage = 3; stage == 3;) EXPECT_TRUE(changed.await(lock));
+    for (const int waiting : {1, 3}) {
+      stage = waiting;
+      EXPECT_TRUE(changed.await(lock));
+      EXPECT_EQ(stage, waiting + 1);
+    }
     stage = 5;
     EXPECT_THROW(changed.await(lock), InterruptedException);
     EXPECT_TRUE(lock.owns_lock());
@@ -122,7 +125,9 @@ TEST(Condition, HoldsTheLockAgainHoweverTheWaitEnds) {
   const auto advance_from = [&](int awaited) {
     eventually([&] {
       const std::lock_guard lock(mutex);
-      return stage == awaited && ++stage > 0;
+      if (stage != awaited) return false;
+      ++stage;
+      return true;
     });
   };
   advance_from(1);

@@ -41,7 +41,7 @@ class Peers {
                                    "-Xmx2g",
                                    "-Xmn1g",
                                    "-XX:+AlwaysPreTouch",
-                                   POOLPROBE_SOURCE_DIR "/tools/bench/Bench.java",
+                                   fs::path(POOLPROBE_SOURCE_DIR) / "tools/bench/Bench.java",
                                    queue};
     }
   }

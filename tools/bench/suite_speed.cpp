@@ -73,8 +73,9 @@ void measure_suite(int rounds, const std::function<bool(const std::string&)>& is
           [&] { return 10 * nanos_to_run(few); });
   write_atomically(scratch.path() / "empty.cpp", "#include <juc/juc.hpp>\n");
   compare(row("suite: compile the main header", "limit", 1),
-          {POOLPROBE_COMPILER, "-std=c++20", "-O2", "-I" POOLPROBE_SOURCE_DIR "/executor/include",
-           "-c", scratch.path() / "empty.cpp", "-o", scratch.path() / "empty.o"},
+          {POOLPROBE_COMPILER, "-std=c++20", "-O2", "-I",
+           fs::path(POOLPROBE_SOURCE_DIR) / "executor/include", "-c", scratch.path() / "empty.cpp",
+           "-o", scratch.path() / "empty.o"},
           [] { return 1e9; });
 }
 

@@ -10,12 +10,32 @@
 
 namespace juc {
 
+namespace detail {
+
+template <class Rep, class Period>
+constexpr std::int64_t saturated_nanos(std::chrono::duration<Rep, Period> length) {
+  using Limits = std::numeric_limits<std::int64_t>;
+  // A long double holds every 64-bit integer exactly, and the product cannot overflow it.
+  const long double nanos = std::chrono::duration<long double, std::nano>(length).count();
+  if (nanos >= static_cast<long double>(Limits::max())) return Limits::max();
+  // Written this way round so that NaN, too, ends here.
+  if (!(nanos > static_cast<long double>(Limits::min()))) return Limits::min();
+  if constexpr (std::ratio_divide<Period, std::nano>::den == 1) {
+    return std::chrono::duration_cast<std::chrono::nanoseconds>(length).count();
+  } else {
+    return static_cast<std::int64_t>(nanos);
+  }
+}
+
+}  // namespace detail
+
 class Duration {
  public:
   constexpr Duration() = default;
 
   template <class Rep, class Period>
-  constexpr Duration(std::chrono::duration<Rep, Period> length) : nanos_(saturate(length)) {}
+  constexpr Duration(std::chrono::duration<Rep, Period> length)
+      : nanos_(detail::saturated_nanos(length)) {}
 
   static constexpr Duration forever() { return std::chrono::nanoseconds::max(); }
 
@@ -30,21 +50,6 @@ class Duration {
   friend constexpr auto operator<=>(Duration, Duration) = default;
 
  private:
-  template <class Rep, class Period>
-  static constexpr std::int64_t saturate(std::chrono::duration<Rep, Period> length) {
-    using Limits = std::numeric_limits<std::int64_t>;
-    // A long double holds every 64-bit integer exactly, and the product cannot overflow it.
-    const long double nanos = std::chrono::duration<long double, std::nano>(length).count();
-    if (nanos >= static_cast<long double>(Limits::max())) return Limits::max();
-    // Written this way round so that NaN, too, ends here.
-    if (!(nanos > static_cast<long double>(Limits::min()))) return Limits::min();
-    if constexpr (std::ratio_divide<Period, std::nano>::den == 1) {
-      return std::chrono::duration_cast<std::chrono::nanoseconds>(length).count();
-    } else {
-      return static_cast<std::int64_t>(nanos);
-    }
-  }
-
   std::int64_t nanos_ = 0;
 };
 

@@ -38,7 +38,7 @@ class PriorityBlockingQueue : public ForwardingQueue {
 
   // Lowest Label::priority first. As in Java, the capacity is checked and sets no bound.
   explicit PriorityBlockingQueue(int initial_capacity = 1);
-  explicit PriorityBlockingQueue(Comparator runs_before);
+  explicit PriorityBlockingQueue(const Comparator& runs_before);
 };
 
 }  // namespace juc
