@@ -2,6 +2,7 @@
 # as needs-GROUP, and the missing ones are installed first unless NO_INSTALL=1.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CMAKE_ARGS ?=
 CTEST_ARGS ?=
@@ -28,7 +29,7 @@ endef
 
 .NOTPARALLEL:
 .PHONY: all probes test transcript docs package fuzz-loader format check-format clean
-.PHONY: explore mutants soak coverage bench matrix
+.PHONY: install explore mutants soak coverage bench matrix
 
 all: needs-build
 	$(call build,all)
@@ -53,6 +54,9 @@ docs: needs-build
 	$(call generate,scenario.schema.json,schema)
 	$(call generate,scenario-reference.md,reference)
 	$(call generate,behaviours.md,list --markdown)
+
+install: all
+	cmake --install $(BUILD) --prefix $(PREFIX)
 
 package: needs-build needs-package
 	$(call build,package)

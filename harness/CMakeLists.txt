@@ -9,6 +9,9 @@ file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL
 file(RELATIVE_PATH bin_to_libexec ${CMAKE_INSTALL_FULL_BINDIR}
      ${CMAKE_INSTALL_FULL_LIBEXECDIR}/poolprobe)
 
+file(RELATIVE_PATH libexec_to_bin ${CMAKE_INSTALL_FULL_LIBEXECDIR}/poolprobe
+     ${CMAKE_INSTALL_FULL_BINDIR})
+
 # The report's page is compiled in.
 file(READ reports/page.html page)
 file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
@@ -26,7 +29,8 @@ add_library(poolprobe_harness STATIC
 poolprobe_target(poolprobe_harness)
 target_include_directories(poolprobe_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(poolprobe_harness
-  PRIVATE POOLPROBE_CHECKOUT="${PROJECT_SOURCE_DIR}" POOLPROBE_GSON_JAR="${POOLPROBE_GSON_JAR}"
+  PRIVATE POOLPROBE_LIBEXEC_TO_BIN="${libexec_to_bin}"
+          POOLPROBE_CHECKOUT="${PROJECT_SOURCE_DIR}" POOLPROBE_GSON_JAR="${POOLPROBE_GSON_JAR}"
   PUBLIC POOLPROBE_BIN_TO_DATA="${bin_to_data}" POOLPROBE_BIN_TO_LIBEXEC="${bin_to_libexec}"
          POOLPROBE_VERSION="${PROJECT_VERSION}")
 # Boost's own test for vfork uses feature macros that glibc has since dropped.

@@ -83,6 +83,26 @@ void add_subject(CLI::App& app, SubjectOptions& options) {
   add_timeout(app, options.timeout_seconds);
 }
 
+// CLI11 would wrap a negative number round, and read a leading zero as octal.
+void add_number(CLI::App& app, const char* name, std::uint64_t& value, std::uint64_t least,
+                const char* help) {
+  const auto in_range = [least](std::string& text) -> std::string {
+    constexpr std::uint64_t kMost = std::numeric_limits<std::int64_t>::max();
+    std::uint64_t number = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number);
+    if (error != std::errc() || stop != end || number < least || number > kMost) {
+      return "must be a whole number from " + std::to_string(least) + " to 2^63 - 1";
+    }
+    text = std::to_string(number);
+    return "";
+  };
+  app.add_option(name, value, help)
+      ->type_name("N")
+      ->capture_default_str()
+      ->transform(CLI::Validator(in_range, ""));
+}
+
 void add_check(CLI::App& app, Action& action) {
   auto [check, options] = add_command(app, action, "check",
                                       "Run scenarios and compare them with JDK 17", check_command);
@@ -96,6 +116,7 @@ void add_check(CLI::App& app, Action& action) {
   add_text(check, "--write-known-failures", options.write_known_failures, "FILE",
            "List this run's failures in FILE, keeping the reasons already there")
       ->excludes(known, fail_fast);
+  add_number(check, "--min-passed", options.min_passed, 0, "Fail if fewer than N pass");
   add_text(check, "--junit", options.junit, "FILE", "Write a JUnit report, for CI");
   add_text(check, "--json", options.json, "FILE", "Write a JSON report, for scripts");
   add_text(check, "--html", options.html, "FILE", "Write a page with the score and timelines");
@@ -132,26 +153,6 @@ void add_capture(CLI::App& app, Action& action) {
   poolprobe capture --scenarios my/scenarios --expected my/expected
   poolprobe capture shutdown/now --runs 500
   poolprobe capture --verify)");
-}
-
-// CLI11 would wrap a negative number round, and read a leading zero as octal.
-void add_number(CLI::App& app, const char* name, std::uint64_t& value, std::uint64_t least,
-                const char* help) {
-  const auto in_range = [least](std::string& text) -> std::string {
-    constexpr std::uint64_t kMost = std::numeric_limits<std::int64_t>::max();
-    std::uint64_t number = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error != std::errc() || stop != end || number < least || number > kMost) {
-      return "must be a whole number from " + std::to_string(least) + " to 2^63 - 1";
-    }
-    text = std::to_string(number);
-    return "";
-  };
-  app.add_option(name, value, help)
-      ->type_name("N")
-      ->capture_default_str()
-      ->transform(CLI::Validator(in_range, ""));
 }
 
 void add_fuzz(CLI::App& app, Action& action) {

@@ -153,8 +153,7 @@ std::vector<Task> FifoQueue::remove_if(const Predicate& matches, std::size_t lim
     if (*slot) **gap++ = std::move(*slot);
   }
   for (std::size_t i = 0; i < removed.size(); ++i) pop(lock);
-  // Either a shutdown's size() comes later and sees this, or the caller goes on to see the
-  // shutdown.
+  // Either a shutdown's size() comes later and sees this, or the caller will see the shutdown.
   const std::lock_guard order_with_size(tail_.mutex);
   return removed;
 }

@@ -14,8 +14,7 @@
 // 5. Threads that wait for one end to move sleep under that end's lock, where it cannot miss them.
 // 6. The head lock is taken before the tail lock.
 // 7. At most one woken producer has yet to offer, and it wakes the next if there is room. So
-// blocked
-//    producers add their tasks in the order that they came.
+//    blocked producers add their tasks in the order that they came.
 #pragma once
 
 #include <cstdint>

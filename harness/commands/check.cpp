@@ -69,6 +69,7 @@ class Check {
           transcript_result(seen_by_binaries, read_text(layout().transcript)));
     }
     if (!options_.write_known_failures.empty()) write_known_failures();
+    require_enough_passes();
     report_.seconds = seconds_since(start);
     return report_;
   }
@@ -137,6 +138,18 @@ class Check {
     judge(result);
     known_.apply(result);
     return result;
+  }
+
+  // A pass that turns unsupported or partial is no failure by itself.
+  void require_enough_passes() {
+    const std::size_t passed = std::ranges::count(report_.results, Status::passed, &Result::status);
+    if (passed >= options_.min_passed) return;
+    report_.results.push_back(
+        {.id = "--min-passed",
+         .topic = "(run)",
+         .title = fmt::format("At least {} must pass", counted(options_.min_passed, "scenario")),
+         .status = Status::failed,
+         .reason = fmt::format("only {} did; --verbose shows the others", passed)});
   }
 
   void write_known_failures() {

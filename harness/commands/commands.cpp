@@ -41,7 +41,7 @@ int reference_command() {
 
 void explore_command(std::vector<std::string> arguments) {
   std::string explorer = bundled_program("poolprobe-explore");
-  std::vector<char*> argv{explorer.data()};
+  std::vector<char*> argv{program_invocation_name};  // for the commands that its messages suggest
   for (std::string& argument : arguments) argv.push_back(argument.data());
   argv.push_back(nullptr);
   execv(explorer.c_str(), argv.data());

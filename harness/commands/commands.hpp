@@ -1,6 +1,7 @@
 // The subcommands and their options. Each returns an exit status, or throws for bad input.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct SuiteOptions {
 struct CheckOptions : SuiteOptions {
   bool fail_fast = false;
   bool verbose = false;
+  std::uint64_t min_passed = 0;
   std::string known_failures;
   std::string write_known_failures;
   std::string junit;

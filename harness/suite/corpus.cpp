@@ -64,7 +64,8 @@ Corpus::Corpus(CorpusOptions options)
   for (const std::string& pattern : options_.patterns) {
     std::set<std::string> matches = ids_matching(pattern, known);
     if (matches.empty()) {
-      throw SetupError(fmt::format("no scenario matches '{}'; {}", pattern, advice));
+      const char* hint = pattern.ends_with(".json") ? " (give an id, TOPIC/NAME, not a file)" : "";
+      throw SetupError(fmt::format("no scenario matches '{}'{}; {}", pattern, hint, advice));
     }
     chosen.merge(matches);
   }

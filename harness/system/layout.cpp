@@ -9,7 +9,12 @@ namespace poolprobe {
 namespace {
 
 Layout find_layout() {
-  const auto bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const auto own_folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  // Once installed, the explorer runs from libexec.
+  const auto beside_libexec = (own_folder / POOLPROBE_LIBEXEC_TO_BIN).lexically_normal();
+  const bool in_libexec =
+      (beside_libexec / POOLPROBE_BIN_TO_LIBEXEC).lexically_normal() == own_folder;
+  const auto bin = in_libexec ? beside_libexec : own_folder;
   const auto data = (bin / POOLPROBE_BIN_TO_DATA).lexically_normal();
   const bool installed = std::filesystem::exists(data);
   const std::filesystem::path root = installed ? data : POOLPROBE_CHECKOUT;

@@ -14,6 +14,15 @@ class KnownFailuresList : public Workspace {
   Json listed() const { return load_json(path("known.json"))["known_failures"]; }
 };
 
+TEST_F(KnownFailuresList, AMinimumCatchesAPassThatTurnsUnsupported) {
+  add("pool/second");
+  const std::string supports_one = "mkdir once 2>/dev/null && exec " + observing(kObserved) + "\n" +
+                                   echoing(R"({"unsupported": "no longer"})");
+  EXPECT_THAT(check(observing(kObserved), "--min-passed 2"), Exits(0, "2 passed, 0 failed"));
+  EXPECT_THAT(check(supports_one, "--min-passed 2 --junit r.xml --html r.html --json r.json"),
+              Exits(1, "At least 2 scenarios must pass", "only 1 did"));
+}
+
 TEST_F(KnownFailuresList, TheFirstListTurnsARunGreenUntilSomethingElseBreaks) {
   const std::string differs = observing(kOneWorkerTooMany);
   EXPECT_THAT(check(differs, kWrite), Exits(0, "known.json lists 1 known failure"));

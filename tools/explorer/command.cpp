@@ -25,7 +25,8 @@ std::vector<fs::path> files_under(const std::vector<std::string>& paths) {
   std::vector<fs::path> files;
   for (const fs::path path : paths) {
     if (!fs::is_directory(path)) {
-      files.push_back(path);
+      const fs::path bundled = layout().scenarios / (path.string() + ".json");
+      files.push_back(!fs::exists(path) && fs::exists(bundled) ? bundled : path);
       continue;
     }
     const auto first = std::ssize(files);
@@ -160,8 +161,8 @@ class Exploration {
   }
 
   std::string story_of(const std::string& token) const {
-    return fmt::format("{}  replay: poolprobe explore {} --replay {}\n", search_.trace_of(token),
-                       shell_quoted(file_.string()), token);
+    return fmt::format("{}  replay: {} explore {} --replay {}\n", search_.trace_of(token),
+                       own_name(), shell_quoted(file_.string()), token);
   }
 
   const fs::path file_;

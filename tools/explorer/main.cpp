@@ -17,7 +17,9 @@ int main(int argc, char** argv) {
         ->capture_default_str()
         ->check(CLI::Range(least, std::numeric_limits<int>::max()).description(""));
   };
-  app.add_option("FILE", options.paths, "Scenarios, or folders of them")->type_name("")->required();
+  app.add_option("FILE", options.paths, "Scenario files, folders of them, or bundled ids")
+      ->type_name("")
+      ->required();
   add_number("--preemptions", options.preemptions, 0, "Try every schedule with up to N");
   add_number("--max-schedules", options.most_schedules, 1, "Cut that search short after N");
   add_number("--random", options.random_schedules, 0, "Then try N schedules by random priorities");

@@ -24,5 +24,6 @@ done
 # The checkout is still there, so prove that the installed files are the ones in use.
 rm "$root/share/poolprobe/expected/jdk17/shutdown/now.json"
 expect 2 'from cmake/share/poolprobe/expected' "$poolprobe" check shutdown/now
+expect 2 "bin/poolprobe' capture shutdown/now" "$poolprobe" explore shutdown/now
 rm "$root/libexec/poolprobe/poolprobe-juc"
 expect 2 'from cmake/libexec/poolprobe/poolprobe-juc' "$poolprobe" run scenarios/mine/runs.json

@@ -95,9 +95,9 @@ namespace detail {
 struct Timing {
   enum Repeat { kOnce, kAtFixedRate, kWithFixedDelay };
 
-  Duration delay;
+  Duration delay{};
   Repeat repeat = kOnce;
-  Duration period;
+  Duration period{};
 };
 
 }  // namespace detail

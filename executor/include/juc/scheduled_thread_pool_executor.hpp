@@ -19,10 +19,10 @@ struct ScheduledPoolOptions {
   int core_pool_size = 1;
   ThreadFactory thread_factory = default_thread_factory();
   RejectedExecutionHandler handler = AbortPolicy();
-  Hooks hooks;
+  Hooks hooks{};
   // Optional. Gets a task each time that it is queued, and returns what a worker runs in its
   // place. The queue entry keeps the task's ticket and future.
-  std::function<Task(Task)> decorate_task;
+  std::function<Task(Task)> decorate_task{};
 };
 
 class ScheduledThreadPoolExecutor : public ThreadPoolExecutor, public ScheduledExecutorService {

@@ -29,10 +29,10 @@ using UncaughtExceptionHandler = std::function<void(const Thread&, const std::ex
 
 // A thread that has not been started.
 struct ThreadSpec {
-  std::string name;  // the OS shows 15 bytes: a longer name loses its middle there
-  Task body;
-  UncaughtExceptionHandler uncaught_exception_handler;  // none: print to stderr, as Java does
-  std::size_t stack_size = 0;                           // 0: the system's default
+  std::string name{};  // the OS shows 15 bytes: a longer name loses its middle there
+  Task body{};
+  UncaughtExceptionHandler uncaught_exception_handler{};  // none: print to stderr, as Java does
+  std::size_t stack_size = 0;                             // 0: the system's default
 };
 
 // A handle, safe to copy and to use from any thread. Dropping it leaves the thread running.

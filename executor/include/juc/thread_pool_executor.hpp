@@ -39,20 +39,20 @@ enum class RunState : std::uint32_t {
 
 // Each may be left empty. An exception from one of the first two ends the worker, as a task's does.
 struct Hooks {
-  std::function<void(const Task&)> before_execute;
+  std::function<void(const Task&)> before_execute{};
   // The exception that escaped the task, or null. A future's exception stays in the future.
-  std::function<void(const Task&, const std::exception_ptr&)> after_execute;
-  std::function<void()> terminated;
+  std::function<void(const Task&, const std::exception_ptr&)> after_execute{};
+  std::function<void()> terminated{};
 };
 
 struct PoolOptions {
   int core_pool_size = 1;
-  std::optional<int> maximum_pool_size;  // none: the core size
+  std::optional<int> maximum_pool_size{};  // none: the core size
   Duration keep_alive = std::chrono::seconds(60);
   std::unique_ptr<BlockingQueue> queue = std::make_unique<LinkedBlockingQueue>();
   ThreadFactory thread_factory = default_thread_factory();
   RejectedExecutionHandler handler = AbortPolicy();
-  Hooks hooks;
+  Hooks hooks{};
 };
 
 // The constructor and the setters throw IllegalArgumentException where Java's do, and for null.
