@@ -13,7 +13,7 @@ using detail::FutureRef;
 
 namespace {
 
-// However invoke_all or invoke_any ends, none of its tasks is left pending.
+// Cancels the tasks that it covers, however invoke_all or invoke_any ends.
 class CancelOnExit {
  public:
   explicit CancelOnExit(std::span<const FutureRef> states) : states_(states) {}
@@ -24,7 +24,7 @@ class CancelOnExit {
     for (const FutureRef& state : states_) state->cancel(/*interrupt=*/true);
   }
 
-  void dismiss() { states_ = {}; }
+  void cover(std::span<const FutureRef> states) { states_ = states; }
 
  private:
   std::span<const FutureRef> states_;
@@ -49,13 +49,13 @@ void ExecutorService::run_all(std::span<const FutureRef> states, Duration timeou
   for (const FutureRef& state : std::views::reverse(states)) {
     if (!state->wait_for(detail::time_until(deadline))) return;
   }
-  cancel_the_unfinished.dismiss();
+  cancel_the_unfinished.cover({});
 }
 
 FutureRef ExecutorService::run_any(std::span<const FutureRef> states, Duration timeout) {
   if (states.empty()) throw IllegalArgumentException("invoke_any needs at least one task");
   const detail::Instant deadline = detail::deadline_after(timeout);
-  const CancelOnExit cancel_the_losers(states);
+  CancelOnExit cancel_the_losers({});
   detail::Completions completions(*this);
   std::exception_ptr latest_failure;
   auto unsubmitted = states.begin();
@@ -63,6 +63,8 @@ FutureRef ExecutorService::run_any(std::span<const FutureRef> states, Duration t
     std::optional<FutureRef> finished = completions.poll();
     while (!finished && unsubmitted != states.end()) {
       completions.submit(*unsubmitted++);
+      // As in Java, a task whose submission threw is left alone, even if it was queued first.
+      cancel_the_losers.cover({states.begin(), unsubmitted});
       finished = completions.poll();
     }
     if (!finished) finished = completions.poll_for(detail::time_until(deadline));

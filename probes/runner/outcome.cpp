@@ -25,7 +25,7 @@ std::string demangled(const std::type_info& type) {
 std::string java_name(const std::exception& error) {
   if (is_a<juc::CancellationException>(error)) return "CancellationException";
   if (is_a<juc::IllegalStateException>(error)) return "IllegalStateException";
-  if (is_a<juc::IllegalArgumentException>(error)) return "IllegalArgumentException";
+  if (is_a<std::invalid_argument>(error)) return "IllegalArgumentException";
   if (is_a<juc::InterruptedException>(error)) return "InterruptedException";
   if (is_a<juc::TimeoutException>(error)) return "TimeoutException";
   if (is_a<juc::RejectedExecutionException>(error)) return "RejectedExecutionException";
