@@ -39,6 +39,11 @@ Result compared(const Scenario& scenario, const Answer& java, const Answer& ours
 
 Ruling Referee::rule(const Scenario& scenario, const Effort& effort) const {
   Ruling ruling{.java = jdk_.run(scenario, {.time_limit = effort.time_limit})};
+  if (!ruling.java.observed() && !ruling.java.deliberate.empty()) {
+    ruling.verdict = Verdict::deliberate;
+    ruling.remark = ruling.java.deliberate;
+    return ruling;
+  }
   if (!ruling.java.observed()) {
     const int runs = ruling.java.kind == Answer::Kind::broke ? 1 : effort.java_runs;
     if (jdk_repeats_itself(scenario, runs, effort.time_limit, ruling))

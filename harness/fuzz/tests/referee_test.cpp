@@ -53,6 +53,8 @@ TEST(Referee, TellsAgreementFromADifference) {
 TEST(Referee, SetsAsideOnlyWhatTheJdkExplains) {
   EXPECT_EQ(verdict_on(odd_on(kProof.java_runs), always(seeing(2))), Verdict::jdk_varies);
   EXPECT_EQ(verdict_on(always(seeing(1)), odd_on(1)), Verdict::subject_varies);
+  EXPECT_EQ(verdict_on(always({{"error", "spins"}, {"deliberate", "spins"}}), always(seeing(1))),
+            Verdict::deliberate);
   Json deliberate = seeing(1);
   deliberate["deliberate"] = "equal priorities";
   EXPECT_EQ(verdict_on(always(deliberate), always(seeing(2))), Verdict::deliberate);

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -16,12 +17,15 @@ final class Supervisor {
   private static final long LOOK_EVERY_MILLIS = 3;
   private static final long CLEAN_UP_SECONDS = 5;
   private static final int WAITERS_SHOWN = 20;
+  private static final int LOOKS_BETWEEN_STACK_SAMPLES = 50;
+  private static final int SAMPLES_THAT_PROVE_LIVELOCK = 4;
 
   /** Cleaning takes the pools' locks, which a deadlocked scenario may hold for ever. */
   private static final ExecutorService CLEANER = Executors.newSingleThreadExecutor();
 
   private final Run run;
   private final Settler settler;
+  private int samplesInLivelock;
 
   Supervisor(Run run) {
     this.run = run;
@@ -31,10 +35,14 @@ final class Supervisor {
   JsonObject supervise() throws InterruptedException {
     run.threads.startMain(run.script);
     JsonObject answer;
-    while ((answer = run.awaitAnswer(LOOK_EVERY_MILLIS)) == null) {
+    for (int looks = 1; (answer = run.awaitAnswer(LOOK_EVERY_MILLIS)) == null; looks++) {
       look();
+      if (looks % LOOKS_BETWEEN_STACK_SAMPLES == 0) {
+        lookForLivelock();
+      }
     }
-    if (!cleanUp() || run.deliberate.mayHaveHarmedJvm()) {
+    if (samplesInLivelock >= SAMPLES_THAT_PROVE_LIVELOCK || !cleanUp()
+        || run.deliberate.mayHaveHarmedJvm()) {
       answer.addProperty("retire", true);
     }
     return answer;
@@ -60,6 +68,24 @@ final class Supervisor {
         run.fail(
             "stuck: main " + blocked.describeWait() + " (steps[" + step + "])" + otherWaiters());
       }
+    }
+  }
+
+  /** Unlinking a waiter that gave up takes microseconds, but for a defect of JDK 17. */
+  private void lookForLivelock() {
+    boolean unlinking = run.threads.live()
+                            .stream()
+                            .filter(thread -> thread.getState() == Thread.State.RUNNABLE)
+                            .flatMap(thread -> Arrays.stream(thread.getStackTrace()))
+                            .anyMatch(frame
+                                -> frame.getClassName().endsWith("SynchronousQueue$TransferQueue")
+                                    && frame.getMethodName().equals("clean"));
+    samplesInLivelock = unlinking ? samplesInLivelock + 1 : 0;
+    if (samplesInLivelock == SAMPLES_THAT_PROVE_LIVELOCK) {
+      String defect = "an interrupted waiter on a fair SynchronousQueue spins for ever on this JDK";
+      JsonObject answer = Json.object("error", defect);
+      answer.addProperty("deliberate", defect);
+      run.finish(answer);
     }
   }
 

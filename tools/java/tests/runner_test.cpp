@@ -36,6 +36,16 @@ TEST_F(JavaRunner, SaysWhoWaitsForWhatWhenMainIsStuck) {
   EXPECT_FALSE(answer.retire);
 }
 
+TEST_F(JavaRunner, NamesTheLivelockOfAFairSynchronousQueue) {
+  const Answer answer = answer_to(R"({"core": 2, "queue": "synchronous", "fair": true})", R"(
+      {"do": "execute", "task": "A"}, {"do": "open", "gate": "go"},
+      {"do": "interrupt", "thread": "worker-1"}, {"do": "interrupt", "thread": "worker-1"},
+      {"do": "execute", "task": "B"}, {"do": "execute", "task": "C"},
+      {"do": "interrupt", "thread": "worker-1"})");
+  EXPECT_THAT(answer.deliberate, HasSubstr("spins for ever"));
+  EXPECT_TRUE(answer.retire);
+}
+
 TEST_F(JavaRunner, AsDoesNotCatchAMistakeInTheScenario) {
   EXPECT_THAT(
       answer_to("{}", R"({"do": "get", "task": "B", "as": "early"}, {"do": "submit", "task": "B"})")
