@@ -17,15 +17,9 @@ file(READ reports/page.html page)
 file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reports/page.html)
 
-add_library(poolprobe_harness STATIC
-  commands/capture.cpp commands/check.cpp commands/commands.cpp commands/list.cpp commands/run.cpp
-  reports/html_report.cpp reports/json_report.cpp reports/junit_report.cpp reports/score.cpp
-  reports/table.cpp reports/terminal_report.cpp reports/timeline.cpp
-  subjects/answer.cpp subjects/jdk.cpp subjects/subject.cpp
-  suite/corpus.cpp suite/difference.cpp suite/documented.cpp suite/expected.cpp
-  suite/known_failures.cpp suite/result.cpp suite/schedule.cpp suite/steps.cpp suite/transcript.cpp
-  system/cleanup.cpp system/files.cpp system/launch.cpp system/layout.cpp system/process.cpp
-  system/terminal.cpp system/text.cpp)
+file(GLOB harness_sources CONFIGURE_DEPENDS
+     commands/*.cpp reports/*.cpp subjects/*.cpp suite/*.cpp system/*.cpp)
+add_library(poolprobe_harness STATIC ${harness_sources})
 poolprobe_target(poolprobe_harness)
 target_include_directories(poolprobe_harness PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(poolprobe_harness
@@ -39,20 +33,26 @@ set_source_files_properties(system/launch.cpp PROPERTIES
 target_link_libraries(poolprobe_harness
   PUBLIC poolprobe_model fmt::fmt pugixml::pugixml Threads::Threads PRIVATE Boost::headers)
 
-add_executable(poolprobe main.cpp)
-poolprobe_target(poolprobe)
+add_library(poolprobe_main OBJECT main.cpp)
+poolprobe_target(poolprobe_main)
 # Parsing a command line takes no time, but optimising CLI11 does.
-target_compile_options(poolprobe PRIVATE -O0)
-target_link_libraries(poolprobe PRIVATE poolprobe_harness CLI11::CLI11)
+target_compile_options(poolprobe_main PRIVATE -O0)
+target_link_libraries(poolprobe_main PUBLIC poolprobe_harness PRIVATE CLI11::CLI11)
+
+add_executable(poolprobe)
+target_link_libraries(poolprobe PRIVATE poolprobe_main)
 install(TARGETS poolprobe RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR} COMPONENT poolprobe)
 
 add_subdirectory(fuzz)
 
 if(POOLPROBE_TESTS)
-  poolprobe_test(harness_test
-    SOURCES tests/bundled_test.cpp tests/capture_test.cpp tests/check_test.cpp
-            tests/commands_test.cpp tests/known_failures_test.cpp tests/process_test.cpp
-            tests/reports_test.cpp tests/units_test.cpp
-    LIBRARIES poolprobe_harness)
-  add_dependencies(harness_test poolprobe)
+  add_executable(poolprobe-faulty tests/faulty_system.cpp)
+  poolprobe_target(poolprobe-faulty)
+  target_link_libraries(poolprobe-faulty PRIVATE poolprobe_main)
+  target_link_options(poolprobe-faulty PRIVATE
+                      LINKER:--wrap=vfork,--wrap=kill,--wrap=waitpid,--wrap=syscall)
+
+  file(GLOB harness_tests CONFIGURE_DEPENDS tests/*_test.cpp)
+  poolprobe_test(harness_test SOURCES ${harness_tests} LIBRARIES poolprobe_harness)
+  add_dependencies(harness_test poolprobe poolprobe-faulty)
 endif()

@@ -112,14 +112,16 @@ void add_check(CLI::App& app, Action& action) {
       check.add_flag("--fail-fast", options.fail_fast, "Start nothing after the first failure");
   check.add_flag("-v,--verbose", options.verbose, "Show every scenario, not only the failures");
   CLI::Option* known = add_text(check, "--known-failures", options.known_failures, "FILE",
-                                "Accept the failures listed in FILE");
+                                "Accept what FILE records, and fail on anything worse");
   add_text(check, "--write-known-failures", options.write_known_failures, "FILE",
-           "List this run's failures in FILE, keeping the reasons already there")
+           "Record in FILE what passes and how the rest fails, keeping its reasons")
       ->excludes(known, fail_fast);
   add_number(check, "--min-passed", options.min_passed, 0, "Fail if fewer than N pass");
   add_text(check, "--junit", options.junit, "FILE", "Write a JUnit report, for CI");
   add_text(check, "--json", options.json, "FILE", "Write a JSON report, for scripts");
   add_text(check, "--html", options.html, "FILE", "Write a page with the score and timelines");
+  add_text(check, "--results", options.results, "DIR",
+           "Write DIR/java and DIR/ours, for `diff -r`");
   check.footer(R"(Examples:
   poolprobe check shutdown 'keep_alive/core_*'
   poolprobe check --subject ./my-probe --basis contract --html report.html

@@ -1,5 +1,5 @@
 // poolprobe capture: the only writer of expected files.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 
@@ -54,6 +54,12 @@ class Capture {
   bool capture(const Entry& entry, Result& result) {
     if (!entry.problem.empty()) return false;
     result.rerun = corpus_.command_for(options_.verify ? "capture --verify" : "capture", entry.id);
+    try {
+      if (!options_.verify) require_replaceable(corpus_.expected_file(entry.id));
+    } catch (const InputError& error) {
+      result.reason = error.what();
+      return false;
+    }
     if (!observe_repeatedly(entry.scenario, result)) return false;
     try {
       result.java = load_expected(corpus_, entry);
@@ -131,6 +137,12 @@ int capture_command(const CaptureOptions& options) {
   require_writable_tree(options);
   const Corpus corpus(options.corpus);
   const std::vector<Entry> orphans = corpus.orphans();
+  if (!options.verify) {
+    FileGuard guard;
+    corpus.guard_scenarios(guard);
+    for (const Entry& entry : corpus.entries())
+      guard.writes(corpus.expected_file(entry.id), "capture of " + entry.id);
+  }
   Capture capture(options, corpus);
 
   Report report;

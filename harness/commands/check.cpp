@@ -1,5 +1,5 @@
 // poolprobe check: runs the chosen scenarios on a subject and compares them with the JDK's answers.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
@@ -7,6 +7,7 @@
 #include "harness/commands/commands.hpp"
 #include "harness/errors.hpp"
 #include "harness/reports/report.hpp"
+#include "harness/reports/results_folder.hpp"
 #include "harness/subjects/jdk.hpp"
 #include "harness/subjects/subject.hpp"
 #include "harness/suite/documented.hpp"
@@ -40,7 +41,10 @@ class Check {
  public:
   explicit Check(const CheckOptions& options) : options_(options), corpus_(options.corpus) {
     for (const Entry& orphan : corpus_.orphans()) report_.results.push_back(result_for(orphan));
+    guard_files();
     if (!options.known_failures.empty()) known_ = KnownFailures::load(options.known_failures);
+    if (!options.write_known_failures.empty())
+      new_list_ = KnownFailures::load_or_begin(options.write_known_failures);
     for (Result& result : known_.vanished(corpus_)) report_.results.push_back(std::move(result));
     start_subject();
     for (const Entry& entry : corpus_.entries()) cases_.push_back({.entry = &entry});
@@ -55,6 +59,7 @@ class Check {
   const Report& run() {
     const auto start = std::chrono::steady_clock::now();
     run_cases();
+    if (new_list_) write_known_failures();
     Json seen_by_binaries = Json::object();
     for (Case& one : cases_) {
       if (!one.result) {
@@ -68,9 +73,9 @@ class Check {
       report_.results.push_back(
           transcript_result(seen_by_binaries, read_text(layout().transcript)));
     }
-    if (!options_.write_known_failures.empty()) write_known_failures();
     require_enough_passes();
     report_.seconds = seconds_since(start);
+    if (results_folder_) results_folder_->write(report_);
     return report_;
   }
 
@@ -79,10 +84,25 @@ class Check {
     const Entry* entry = nullptr;
     bool on_binary = false;  // run by its probe-TOPIC binary, not by the subject
     std::optional<Result> result;
+    bool varies = false;
   };
 
   bool runs_binaries() const {
     return options_.subject.command.empty() && !options_.subject.jdk && corpus_.is_bundled();
+  }
+
+  void guard_files() {
+    FileGuard guard;
+    corpus_.guard_scenarios(guard);
+    corpus_.guard_expected_files(guard);
+    guard.reads(layout().transcript, "the published transcript");
+    guard.reads(options_.known_failures, "the list of known failures");
+    guard.reads_files_named_in(options_.subject.command, "part of the subject");
+    guard.writes(options_.write_known_failures, "--write-known-failures");
+    guard.writes(options_.junit, "--junit");
+    guard.writes(options_.json, "--json");
+    guard.writes(options_.html, "--html");
+    if (!options_.results.empty()) results_folder_.emplace(options_.results, guard);
   }
 
   void start_subject() {
@@ -105,6 +125,7 @@ class Check {
     for (Case& one : cases_) {
       jobs.push_back({is_timed(one.entry->scenario), [&] {
                         one.result = run_case(*one.entry, one.on_binary);
+                        one.varies = new_list_ && fails_in_other_ways(*one.result);
                         failures += one.result->fails_run();
                         progress.advance(failures > 0 ? fmt::format("({} failed)", failures.load())
                                                       : "");
@@ -140,7 +161,22 @@ class Check {
     return result;
   }
 
-  // A pass that turns unsupported or partial is no failure by itself.
+  // A list that pinned one way of failing would make a racy subject's run flake.
+  bool fails_in_other_ways(const Result& first) const {
+    constexpr int kFurtherRuns = 4;
+    const Seconds limit(options_.subject.timeout_seconds);
+    if (first.status != Status::failed || !corpus_.has(first.id) || first.seconds >= limit.count())
+      return false;
+    for (int run = 0; run < kFurtherRuns; ++run) {
+      Result again{.scenario = first.scenario, .java = first.java};
+      again.answer = subject_->run(*first.scenario, {.time_limit = limit, .jitter = run});
+      judge(again);
+      if (again.answer.kind != Answer::Kind::void_run && symptoms_of(again) != symptoms_of(first))
+        return true;
+    }
+    return false;
+  }
+
   void require_enough_passes() {
     const std::size_t passed = std::ranges::count(report_.results, Status::passed, &Result::status);
     if (passed >= options_.min_passed) return;
@@ -153,15 +189,21 @@ class Check {
   }
 
   void write_known_failures() {
-    known_ = KnownFailures::update(options_.write_known_failures, corpus_, report_.results);
-    for (Result& result : report_.results) known_.apply(result);
+    for (Case& one : cases_) {
+      if (one.on_binary) continue;  // a probe binary has no excuse
+      new_list_->record(*one.result, one.varies);
+      new_list_->apply(*one.result);
+    }
+    new_list_->save(corpus_);
     print_out(fmt::format("{} lists {}\n\n", printable(options_.write_known_failures),
-                          counted(known_.size(), "known failure")));
+                          counted(new_list_->size(), "known failure")));
   }
 
   const CheckOptions& options_;
   const Corpus corpus_;
   KnownFailures known_;
+  std::optional<KnownFailures> new_list_;
+  std::optional<ResultsFolder> results_folder_;
   std::unique_ptr<Subject> subject_;
   std::vector<Case> cases_;
   Report report_;

@@ -1,7 +1,7 @@
 // The commands that need only a few lines.
 #include "harness/commands/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstring>

@@ -39,6 +39,7 @@ struct CheckOptions : SuiteOptions {
   std::string junit;
   std::string json;
   std::string html;
+  std::string results;
 };
 
 inline constexpr int kFewestCaptureRuns = 10;

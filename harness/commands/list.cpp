@@ -1,5 +1,5 @@
 // poolprobe list: the corpus as a table, or as the behaviour page.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

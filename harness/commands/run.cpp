@@ -1,5 +1,5 @@
 // poolprobe run: one scenario's observations.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/commands/commands.hpp"
 #include "harness/errors.hpp"

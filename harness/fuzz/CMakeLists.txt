@@ -3,7 +3,7 @@ add_library(poolprobe_fuzz STATIC
   referee.cpp set_up.cpp shrink.cpp)
 poolprobe_target(poolprobe_fuzz)
 target_link_libraries(poolprobe_fuzz PUBLIC poolprobe_harness)
-target_link_libraries(poolprobe PRIVATE poolprobe_fuzz)
+target_link_libraries(poolprobe_main PUBLIC poolprobe_fuzz)
 
 if(POOLPROBE_TESTS)
   poolprobe_test(fuzz_test

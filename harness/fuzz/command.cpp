@@ -1,6 +1,6 @@
 #include "harness/fuzz/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
@@ -89,9 +89,8 @@ class Campaign {
     print_out(fmt::format("{} scenario {} of seed {}; shrinking it\n",
                           coloured(Colour::red, "DIFFERS"), number, options_.seed));
     const auto [scenario, ruling] = shrink(found, referee_, proof_);
-    const std::string id = fmt::format("fuzz/seed_{}_{}", options_.seed, number);
-    const auto file = std::filesystem::path(options_.out) / (id + ".json");
     const std::string text = fixture_text(scenario);
+    const std::filesystem::path file = place_for(text, number);
     // Read back, so that the report gives the lines of the file.
     const Scenario saved = parse_scenario(text, file.string());
     Result result = compared(saved, ruling.java, ruling.ours);
@@ -104,6 +103,16 @@ class Campaign {
     write_atomically(file, text);
     print_out(fmt::format("  fixture  {} ({})\n", printable(file.string()),
                           counted(saved.plain["steps"].size(), "step")));
+  }
+
+  // An earlier finding of that number may have been edited, or be another pool's.
+  std::filesystem::path place_for(const std::string& text, std::uint64_t number) const {
+    for (int copy = 1;; ++copy) {
+      auto file = std::filesystem::path(options_.out) /
+                  fmt::format("fuzz/seed_{}_{}{}.json", options_.seed, number,
+                              copy > 1 ? fmt::format("_{}", copy) : "");
+      if (!std::filesystem::exists(file) || read_text(file) == text) return file;
+    }
   }
 
   std::string rerun(std::uint64_t number) const {

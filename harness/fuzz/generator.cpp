@@ -1,6 +1,6 @@
 #include "harness/fuzz/generator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #include "harness/fuzz/referee.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace poolprobe::fuzz {
 namespace {

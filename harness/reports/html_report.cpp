@@ -1,5 +1,5 @@
 // Fills page.html. Every piece of outside text passes through html_text.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -71,16 +71,27 @@ std::string cell_html(const TimelineCell& java, const TimelineCell& ours, bool s
   return "<td>" + (subject_traced ? side_html("Java", *java) : items_html(*java)) + "</td>";
 }
 
+// Where only one side has a frame's optional keys, they would show as a difference.
+Json with_keys_of(Json trace, const Json& other) {
+  if (!trace.is_array() || !other.is_array()) return trace;
+  for (std::size_t i = 0; i < std::min(trace.size(), other.size()); ++i) {
+    for (const char* key : {"running", "more"}) {
+      if (trace[i].is_object() && !other[i].contains(key)) trace[i].erase(key);
+    }
+  }
+  return trace;
+}
+
 std::string timeline_html(const Result& result) {
   if (result.scenario == nullptr || result.status == Status::invalid) return "";
   const Scenario& scenario = *result.scenario;
   // A field that the subject lacks is no difference.
-  const auto rows_of = [&](const Json& trace, Json observations) {
-    remove_fields(scenario, result.answer.missing, observations);
-    return timeline_of(scenario, trace, observations);
-  };
-  const auto java = rows_of(result.java.trace, result.java.observations);
-  const auto ours = rows_of(result.answer.trace, result.answer.observations);
+  Json java_observations = result.java.observations;
+  remove_missing_fields(scenario, result.answer, java_observations);
+  const auto java = timeline_of(scenario, with_keys_of(result.java.trace, result.answer.trace),
+                                java_observations);
+  const auto ours = timeline_of(scenario, with_keys_of(result.answer.trace, result.java.trace),
+                                result.answer.observations);
   const bool traced = !result.answer.trace.is_null();
 
   std::string html =

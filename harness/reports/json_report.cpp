@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/reports/report.hpp"
 #include "harness/system/text.hpp"
@@ -49,7 +49,7 @@ Json result_json(const Result& result) {
   add_text("stderr", result.answer.stderr_text);
   add_text("rerun", result.rerun);
   if (result.difference) json["difference"] = difference_json(*result.difference);
-  if (result.answer.observed()) json["observations"] = result.answer.observations;
+  if (result.answer.observations.is_object()) json["observations"] = result.answer.observations;
   if (!result.answer.missing.empty()) json["missing"] = result.answer.missing;
   return json;
 }

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <pugixml.hpp>
 #include <sstream>
@@ -18,7 +18,6 @@ void set_counts(pugi::xml_node node, const Tally& tally) {
   node.append_attribute("tests") = tally.total;
   node.append_attribute("failures") = tally.failed;
   node.append_attribute("errors") = 0;
-  node.append_attribute("skipped") = tally.total - tally.passed - tally.failed;
 }
 
 void add_test_case(pugi::xml_node suite, const Result& result) {
@@ -52,6 +51,8 @@ std::string junit_report(const Report& report) {
     suites[topic] = root.append_child("testsuite");
     set_attribute(suites[topic], "name", topic);
     set_counts(suites[topic], row.all);
+    // Only here: Jenkins xUnit's schema does not allow it on the root.
+    suites[topic].append_attribute("skipped") = row.all.total - row.all.passed - row.all.failed;
   }
   for (const Result& result : report.results) add_test_case(suites[result.topic], result);
   std::ostringstream text;

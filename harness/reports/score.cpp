@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -75,7 +76,11 @@ int exit_status(const Report& report) {
   };
   if (any([](const Result& one) { return one.status == Status::invalid; })) return kExitBadInput;
   if (any([](const Result& one) { return one.fails_run(); })) return kExitDiffered;
-  return any([](const Result& one) { return one.compared; }) ? kExitAgreed : kExitBadInput;
+  // Partial results alone prove little: a subject could call every field missing.
+  const bool has_evidence = any([](const Result& one) {
+    return one.status == Status::passed || (one.compared && one.is_as_listed);
+  });
+  return has_evidence ? kExitAgreed : kExitBadInput;
 }
 
 }  // namespace poolprobe

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/errors.hpp"
 #include "harness/reports/report.hpp"
@@ -64,7 +64,10 @@ std::string terminal_report(const Report& report, bool verbose) {
   const Score score = score_of(report);
   text += gaps_table(report) + aligned_table(score_table(score)) + "\n";
   if (score.total.all.failed == 0 && exit_status(report) == kExitBadInput) {
-    text += "Nothing was compared: the subject observed none of these scenarios.\n";
+    text += score.total.all.partial > 0
+                ? "Nothing passed: the subject lacks a field in each of these scenarios. To accept "
+                  "that, use --write-known-failures.\n"
+                : "Nothing was compared: the subject observed none of these scenarios.\n";
   }
   return text +
          fmt::format("{} in {:.1f} s: {}\n", printable(report.subject), report.seconds,

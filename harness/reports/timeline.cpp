@@ -1,8 +1,7 @@
 #include "harness/reports/timeline.hpp"
 
 #include <fmt/format.h>
-
-#include <map>
+#include <fmt/ranges.h>
 
 #include "harness/reports/table.hpp"
 #include "harness/subjects/answer.hpp"
@@ -40,28 +39,47 @@ std::string step_words(const Json& step) {
   return words + settings;
 }
 
+// Marks a list that the trace has cut short. An older trace does not say by how much.
+std::vector<TimelineItem> with_cut_marked(std::vector<TimelineItem> items, const Json& frame,
+                                          const char* field) {
+  constexpr std::size_t kTracedItems = 32;
+  if (const Json& more = part_of(part_of(frame, "more"), field); !more.is_null()) {
+    if (more != 0) items.push_back({"... " + as_word(more) + " more", "cut"});
+  } else if (items.size() == kTracedItems) {
+    items.push_back({"... maybe more", "cut"});
+  }
+  return items;
+}
+
+// Thread to task. A trace without "running" shows only each task's latest run.
+Json running_tasks(const Json& frame) {
+  if (part_of(frame, "running").is_object()) return frame["running"];
+  Json running = Json::object();
+  for (const auto& task : part_of(frame, "outcomes").items()) {
+    if (task.value() == "running")
+      running[as_word(part_of(part_of(frame, "ran_on"), task.key()))] = task.key();
+  }
+  return running;
+}
+
 TimelineCell threads_cell(const Json& frame) {
   if (!part_of(frame, "threads").is_array()) return std::nullopt;
-  std::map<std::string, std::string> running;
-  const Json& outcomes = part_of(frame, "outcomes");
-  for (const auto& task : outcomes.items()) {
-    if (task.value() != "running") continue;
-    running[as_word(part_of(part_of(frame, "ran_on"), task.key()))] += " " + as_word(task.key());
-  }
+  const Json running = running_tasks(frame);
   std::vector<TimelineItem> items;
   for (const Json& thread : frame["threads"]) {
     const std::string name = as_word(thread);
-    items.push_back(running.contains(name) ? TimelineItem{name + ":" + running[name], "running"}
-                                           : TimelineItem{name, "idle"});
+    const Json& task = part_of(running, thread.is_string() ? thread.get<std::string>() : name);
+    items.push_back(task.is_null() ? TimelineItem{name, "idle"}
+                                   : TimelineItem{name + ": " + as_word(task), "running"});
   }
-  return items;
+  return with_cut_marked(std::move(items), frame, "threads");
 }
 
 TimelineCell queue_cell(const Json& frame) {
   if (!part_of(frame, "queue").is_array()) return std::nullopt;
   std::vector<TimelineItem> items;
   for (const Json& task : frame["queue"]) items.push_back({as_word(task), "queued"});
-  return items;
+  return with_cut_marked(std::move(items), frame, "queue");
 }
 
 TimelineCell tasks_cell(const Json& frame) {
@@ -76,7 +94,7 @@ TimelineCell tasks_cell(const Json& frame) {
       items.push_back({name + " threw " + as_word(part_of(outcome, "threw")), "threw"});
     }
   }
-  return items;
+  return with_cut_marked(std::move(items), frame, "outcomes");
 }
 
 TimelineCell recorded_cell(const Json& step, const Json& observations) {
@@ -115,6 +133,10 @@ std::vector<TimelineRow> timeline_of(const Scenario& scenario, const Json& trace
     rows.push_back({step_words(steps[i]),
                     {threads_cell(frame), queue_cell(frame), tasks_cell(frame),
                      recorded_cell(steps[i], observations)}});
+  }
+  if (steps.size() > kTracedSteps) {
+    rows.push_back({"... " + counted(steps.size() - kTracedSteps, "more step") + ", not traced"});
+    rows.back().cells.fill(std::vector<TimelineItem>());
   }
   return rows;
 }

@@ -15,7 +15,7 @@ inline constexpr std::array<const char*, 4> kTimelineColumns{"threads", "queue",
 
 struct TimelineItem {
   std::string text;
-  std::string state;  // "idle", "queued", "running", "returned", "threw" or "value"
+  std::string state;  // "idle", "queued", "running", "returned", "threw", "value" or "cut"
 
   bool operator==(const TimelineItem&) const = default;
 };
@@ -28,7 +28,8 @@ struct TimelineRow {
   std::array<TimelineCell, kTimelineColumns.size()> cells;
 };
 
-// A row for each of main's first 200 steps. The trace may be absent or of any shape.
+// A row for each of main's first 200 steps, and one that counts the rest. The trace may be absent
+// or of any shape.
 std::vector<TimelineRow> timeline_of(const Scenario& scenario, const Json& trace,
                                      const Json& observations);
 

@@ -1,6 +1,7 @@
 #include "harness/subjects/answer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -10,7 +11,6 @@
 namespace poolprobe {
 namespace {
 
-constexpr int kDeepestAnswer = 64;
 constexpr std::size_t kKeptStderr = 6000;
 constexpr std::size_t kKeptReason = 2000;
 constexpr std::size_t kKeptGarbage = 300;
@@ -21,14 +21,6 @@ constexpr std::array<std::pair<const char*, Answer::Kind>, 4> kAnswerKeys{
      {"void", Answer::Kind::void_run},
      {"error", Answer::Kind::error}}};
 
-// The parser takes any depth, but copying, comparing and printing recurse.
-bool is_deeper_than(const Json& value, int depth) {
-  if (!value.is_structured()) return false;
-  return depth == 0 || std::any_of(value.begin(), value.end(), [depth](const Json& member) {
-           return is_deeper_than(member, depth - 1);
-         });
-}
-
 bool is_list_of(const Json& value, Json::value_t type) {
   return value.is_array() && std::all_of(value.begin(), value.end(),
                                          [type](const Json& item) { return item.type() == type; });
@@ -37,9 +29,6 @@ bool is_list_of(const Json& value, Json::value_t type) {
 // Why `reply` is no answer, or nothing.
 std::string fault_in(const Json& reply) {
   if (!reply.is_object()) return "is not one JSON object";
-  if (is_deeper_than(reply, kDeepestAnswer)) {
-    return fmt::format("is nested more than {} deep", kDeepestAnswer);
-  }
   int verdicts = 0;
   for (const auto& [key, kind] : kAnswerKeys) {
     if (!reply.contains(key)) continue;
@@ -77,6 +66,7 @@ void fill_from(Json& reply, Answer& answer) {
   if (reply["runtime"].is_string()) reply["runtime"].get_to(answer.runtime);
   if (reply["deliberate"].is_string()) reply["deliberate"].get_to(answer.deliberate);
   if (reply["java_feature"].is_number_integer()) reply["java_feature"].get_to(answer.java_feature);
+  answer.short_of_threads = reply["short_of_threads"] == true;
   answer.retire = reply["retire"] == true;
 }
 
@@ -89,10 +79,15 @@ Answer read_answer(const Output& output) {
     answer.reason = "the probe " + output.failure;
     return answer;
   }
-  // The parser takes a NUL byte for the end of the text.
-  const bool has_nul = output.out.find('\0') != std::string::npos;
-  Json reply = has_nul ? Json() : Json::parse(output.out, nullptr, /*allow_exceptions=*/false);
-  if (const std::string fault = fault_in(reply); fault.empty()) {
+  Json reply;
+  std::string fault;
+  try {
+    reply = parse_json(output.out, "stdout");
+    fault = fault_in(reply);
+  } catch (const InputError& error) {
+    fault = fmt::format("is not one JSON object ({})", error.what());
+  }
+  if (fault.empty()) {
     fill_from(reply, answer);
   } else if (output.out.empty()) {
     answer.reason = "the probe printed nothing";

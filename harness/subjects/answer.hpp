@@ -26,6 +26,8 @@ struct Answer {
   std::string stderr_text;
   int void_runs = 0;  // that came before this answer
 
+  bool short_of_threads = false;  // with an error: the system refused the subject a thread
+
   // From the Java runner, and from servers.
   std::string runtime;
   int java_feature = 0;

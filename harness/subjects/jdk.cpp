@@ -1,6 +1,7 @@
 #include "harness/subjects/jdk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <set>
@@ -10,7 +11,9 @@
 #include "harness/system/cleanup.hpp"
 #include "harness/system/files.hpp"
 #include "harness/system/layout.hpp"
+#include "harness/system/limits.hpp"
 #include "harness/system/process.hpp"
+#include "harness/system/text.hpp"
 
 namespace poolprobe {
 namespace {
@@ -57,26 +60,42 @@ fs::path find_reference_jdk() {
       "openjdk-17-jdk-headless) or pass --java-home DIR");
 }
 
+// Where the user's cache cannot be written, as in many containers, each run compiles afresh.
 fs::path cache_folder() {
-  const fs::path cache = environment("XDG_CACHE_HOME");
-  if (cache.is_absolute()) return cache / "poolprobe";
-  const fs::path home = environment("HOME");
-  if (home.empty()) throw SetupError("set HOME or XDG_CACHE_HOME: the Java runner is kept there");
-  return home / ".cache/poolprobe";
+  const fs::path xdg = environment("XDG_CACHE_HOME");
+  const fs::path cache =
+      (xdg.is_absolute() ? xdg : fs::path(environment("HOME")) / ".cache") / "poolprobe";
+  std::error_code unwritable;
+  if (cache.is_absolute()) fs::create_directories(cache, unwritable);
+  if (cache.is_absolute() && access(cache.c_str(), W_OK) == 0 &&
+      is_utf8(fs::canonical(cache).string()))
+    return cache;
+  static const ScratchFolder for_this_run;
+  return for_this_run.path();
+}
+
+// Starts a JDK's tool free of the settings that CI jobs make for their own JVMs, and in a locale
+// that can spell any path. A class path cannot hold a colon, so `classes` becomes descriptor 9.
+Command in_clean_environment(const fs::path& tool, const fs::path& classes = "/") {
+  return {"/bin/sh", "-c",
+          "unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_JAVAC_OPTIONS "
+          "_JAVA_LAUNCHER_DEBUG; "
+          R"(export LC_ALL=C.UTF-8; exec 9<"$1"; shift; exec "$0" "$@")",
+          tool, classes};
 }
 
 // Compiles beside `classes` and renames, so that concurrent runs never see half of it.
 void compile_runner(Command javac, const fs::path& classes) {
-  fs::create_directories(classes.parent_path());
   const ScratchFolder scratch(classes.parent_path());
   const fs::path draft = scratch.path() / "classes";
   javac.insert(javac.end(), {"-d", draft});
   const Output output = run_process(javac, kCompileLimit);
   if (!output.failure.empty()) {
+    if (tells_of_refused_thread(output.out + output.err))
+      throw Shortage::of_processes("javac cannot start its threads");
     throw SetupError(
-        fmt::format("cannot compile the Java runner, which needs JDK {} or later: "
-                    "{} {}\n{}",
-                    kReferenceJava, javac.front(), output.failure, output.err));
+        fmt::format("cannot compile the Java runner, which needs JDK {} or later: javac {}\n{}{}",
+                    kReferenceJava, output.failure, output.out, output.err));
   }
   std::error_code error;
   fs::rename(draft, classes, error);
@@ -85,8 +104,9 @@ void compile_runner(Command javac, const fs::path& classes) {
 }
 
 fs::path runner_classes(const fs::path& home) {
-  Command javac{home / "bin/javac", "-Xlint", "--release", std::to_string(kReferenceJava),
-                "-encoding",        "UTF-8",  "-cp",       POOLPROBE_GSON_JAR};
+  Command javac = in_clean_environment(home / "bin/javac");
+  javac.insert(javac.end(), {"-Xlint", "--release", std::to_string(kReferenceJava), "-encoding",
+                             "UTF-8", "-cp", POOLPROBE_GSON_JAR});
   std::string inputs = home;
   for (const fs::path& source : folder_entries(layout().java / "poolprobe")) {
     if (source.extension() != ".java") continue;
@@ -94,23 +114,34 @@ fs::path runner_classes(const fs::path& home) {
     inputs += read_text(source);
   }
   fs::path classes = cache_folder() / fmt::format("java-{:016x}", std::hash<std::string>()(inputs));
-  if (!fs::exists(classes)) compile_runner(javac, classes);
+  if (!fs::exists(classes / "poolprobe/Main.class")) {
+    // A cleaner of old files may have left the folders.
+    std::error_code not_empty;
+    for (const fs::path& folder : {classes / "poolprobe", classes}) fs::remove(folder, not_empty);
+    compile_runner(javac, classes);
+  }
   return classes;
 }
 
 }  // namespace
 
-Command java_runner(const fs::path& java_home) {
+fs::path jdk_home(const fs::path& java_home) {
   if (!java_home.empty() && !is_jdk(java_home)) {
     throw SetupError(java_home.string() + " is not a JDK: it needs bin/java and bin/javac");
   }
-  const fs::path home = fs::canonical(java_home.empty() ? find_reference_jdk() : java_home);
+  return fs::canonical(java_home.empty() ? find_reference_jdk() : java_home);
+}
+
+Command java_runner(const fs::path& java_home) {
+  const fs::path home = jdk_home(java_home);
   if (!fs::exists(POOLPROBE_GSON_JAR)) {
     throw SetupError("the Java runner needs Gson at " POOLPROBE_GSON_JAR
                      "; install it (on Debian: libgoogle-gson-java)");
   }
-  return {home / "bin/java", "@" + (layout().java / "jvm.args").string(), "-cp",
-          runner_classes(home).string() + ":" POOLPROBE_GSON_JAR, "poolprobe.Main"};
+  Command java = in_clean_environment(home / "bin/java", runner_classes(home));
+  java.insert(java.end(), {"@" + (layout().java / "jvm.args").string(), "-cp",
+                           "/proc/self/fd/9:" POOLPROBE_GSON_JAR, "poolprobe.Main"});
+  return java;
 }
 
 }  // namespace poolprobe

@@ -9,9 +9,11 @@ namespace poolprobe {
 
 inline constexpr int kReferenceJava = 17;
 
-// The command for a CommandSubject or a ServerSubject, on the JDK in `java_home`, or on a JDK 17
-// found on this machine if that is empty. Compiles the runner into the user's cache folder when it
-// is not there yet. Throws SetupError.
+// `java_home` or, if that is empty, a JDK 17 found on this machine. Throws SetupError.
+std::filesystem::path jdk_home(const std::filesystem::path& java_home);
+
+// The command for a CommandSubject or a ServerSubject, on that JDK. Compiles the runner into the
+// user's cache folder when it is not there yet. Throws SetupError.
 Command java_runner(const std::filesystem::path& java_home);
 
 }  // namespace poolprobe

@@ -1,11 +1,12 @@
 #include "harness/subjects/subject.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/errors.hpp"
 #include "harness/subjects/jdk.hpp"
 #include "harness/system/files.hpp"
 #include "harness/system/layout.hpp"
+#include "harness/system/limits.hpp"
 
 namespace poolprobe {
 namespace {
@@ -39,13 +40,15 @@ Answer until_not_void(const std::function<Answer()>& run) {
   Answer answer;
   for (int void_runs = 0; void_runs < kMostVoidRuns; ++void_runs) {
     answer = run();
+    if (answer.short_of_threads) throw Shortage::of_processes(answer.reason);
     answer.void_runs = void_runs;
     if (answer.kind != Answer::Kind::void_run) return answer;
   }
-  answer.kind = Answer::Kind::error;
   answer.void_runs = kMostVoidRuns;
-  answer.reason = fmt::format("the machine is too busy: {} runs in a row were void (the last: {})",
-                              kMostVoidRuns, answer.reason);
+  answer.reason = fmt::format(
+      "could not keep the scenario's time in {} runs: the machine is too busy, or the steps are "
+      "too many for their deadlines (the last run: {})",
+      kMostVoidRuns, answer.reason);
   return answer;
 }
 
@@ -62,6 +65,10 @@ Answer CommandSubject::run_once(const std::string& request, Seconds time_limit) 
   const Output output = run_process(command, time_limit);
   std::filesystem::remove(file);
   Answer answer = read_answer(output);
+  if (output.exit_code != 0 && tells_of_refused_thread(output.err)) {
+    throw Shortage::of_processes("the subject cannot start a process or thread: " +
+                                 answer.stderr_text);
+  }
   if (never_started(output)) {
     throw SetupError(
         fmt::format("cannot start the subject: it {}\n{}", output.failure, answer.stderr_text));
@@ -100,9 +107,12 @@ std::unique_ptr<Process> ServerSubject::take_or_start() {
   // The greeting keeps start-up out of the first scenario's time limit.
   auto server = std::make_unique<Process>(command_);
   const Answer answer = read_answer(server->exchange(greeting_request(), kServerStartLimit));
+  if (answer.short_of_threads) throw Shortage::of_processes(answer.reason);
   if (answer.kind == Answer::Kind::broke) {
-    throw SetupError(fmt::format("cannot start {} as a server: {}\n{}", command_.front(),
-                                 answer.reason, answer.stderr_text));
+    const std::string failure =
+        fmt::format("cannot start the subject: {}\n{}", answer.reason, answer.stderr_text);
+    if (tells_of_refused_thread(answer.stderr_text)) throw Shortage::of_processes(failure);
+    throw SetupError(failure);
   }
   return server;
 }

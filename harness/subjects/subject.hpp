@@ -22,14 +22,15 @@ struct RunOptions {
   std::optional<std::uint32_t> jitter;  // a seed for random pauses
 };
 
-// Repeats a void run, and nothing else; kMostVoidRuns of them make an `error` answer.
+// Repeats a void run, and nothing else; the last of kMostVoidRuns is the answer. Throws a Shortage
+// if the subject was refused a thread.
 Answer until_not_void(const std::function<Answer()>& run);
 
 class Subject {
  public:
   virtual ~Subject() = default;
 
-  // Never a void run. Throws SetupError if the subject cannot be started at all.
+  // Repeats void runs. Throws SetupError if the subject cannot be started at all.
   Answer run(const Scenario& scenario, const RunOptions& options);
 
  private:

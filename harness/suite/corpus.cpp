@@ -1,6 +1,6 @@
 #include "harness/suite/corpus.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -52,6 +52,13 @@ Corpus::Corpus(CorpusOptions options)
       expected_(options_.expected.empty() ? layout().expected : fs::path(options_.expected)) {
   if (!fs::is_directory(scenarios_)) {
     throw SetupError(scenarios_.string() + " is not a folder; name one with --scenarios DIR");
+  }
+  std::error_code absent;
+  if (fs::equivalent(scenarios_, expected_, absent)) {
+    throw SetupError(fmt::format(
+        "{} holds the scenarios, and expected files have the same names; give --expected a folder "
+        "of its own",
+        expected_.string()));
   }
   ids_ = ids_under(scenarios_);
   std::set<std::string> known = ids_;
@@ -120,6 +127,15 @@ std::vector<Entry> Corpus::orphans() const {
                                               scenario_file(id).string(), shell_quoted(file))});
   }
   return orphans;
+}
+
+void Corpus::guard_scenarios(FileGuard& guard) const {
+  for (const std::string& id : ids_) guard.reads(scenario_file(id), "the scenario " + id);
+}
+
+void Corpus::guard_expected_files(FileGuard& guard) const {
+  for (const std::string& id : ids_) guard.reads(expected_file(id), "the expected file of " + id);
+  for (const std::string& id : orphan_ids_) guard.reads(expected_file(id), "an expected file");
 }
 
 bool Corpus::is_bundled() const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/commands/commands.hpp"
+#include "harness/system/file_guard.hpp"
 #include "model/scenario.hpp"
 
 namespace poolprobe {
@@ -31,6 +32,10 @@ class Corpus {
 
   // Chosen or not.
   bool has(const std::string& id) const { return ids_.contains(id); }
+
+  // Both cover the whole tree, chosen or not.
+  void guard_scenarios(FileGuard& guard) const;
+  void guard_expected_files(FileGuard& guard) const;
 
   bool is_bundled() const;
   bool is_whole() const { return options_.patterns.empty() && options_.basis.empty(); }

@@ -1,8 +1,9 @@
 #include "harness/suite/difference.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "harness/subjects/answer.hpp"
@@ -13,6 +14,7 @@ namespace poolprobe {
 namespace {
 
 constexpr std::size_t kShownValue = 400;
+constexpr const char* kNotRecorded = "(not recorded)";
 
 const Json* member_of(const Json& object, const std::string& key) {
   const auto found = object.find(key);
@@ -57,14 +59,31 @@ Difference narrowed(const std::string& field, const Json* left, const Json* righ
   return difference;
 }
 
-void remove_from_outcome(const std::set<std::string>& fields, Json& outcome,
+// A field that `reported` has after all stays, so that it is compared.
+void remove_from_outcome(const std::set<std::string>& fields, const Json& reported, Json& outcome,
                          std::set<std::string>& removed) {
   if (outcome.is_array()) {
-    for (Json& of_one_run : outcome) remove_from_outcome(fields, of_one_run, removed);
+    for (std::size_t run = 0; run < outcome.size(); ++run) {
+      const bool has_run = reported.is_array() && run < reported.size();
+      remove_from_outcome(fields, has_run ? reported[run] : Json(), outcome[run], removed);
+    }
   } else if (outcome.is_object() && !outcome.contains("threw")) {
     for (const std::string& field : fields) {
-      if (outcome.erase(field) > 0) removed.insert(field);
+      if (!reported.contains(field) && outcome.erase(field) > 0) removed.insert(field);
     }
+  }
+}
+
+void list_differences(const std::string& field, const Json* expected, const Json* actual,
+                      std::map<std::string, Json>& found) {
+  if (both_agree(expected, actual)) return;
+  if (expected == nullptr || actual == nullptr || !expected->is_object() ||
+      reads_better_whole(*expected, *actual)) {
+    found[field] = actual != nullptr ? *actual : Json(kNotRecorded);
+    return;
+  }
+  for (const std::string& key : keys_of_either(*expected, *actual)) {
+    list_differences(field + "." + key, member_of(*expected, key), member_of(*actual, key), found);
   }
 }
 
@@ -72,6 +91,11 @@ void remove_from_outcome(const std::set<std::string>& fields, Json& outcome,
 
 bool same_value(const Json& left, const Json& right) {
   if (left.is_number() && right.is_number()) {
+    // A large integer and a fraction or a larger number can be equal as doubles.
+    constexpr double kExactInADouble = 0x1p53;
+    if (left.is_number_float() != right.is_number_float() &&
+        std::abs(left.get<double>()) >= kExactInADouble)
+      return false;
     return left == right && (left.get<double>() < 0) == (right.get<double>() < 0);
   }
   if (!left.is_structured() || left.type() != right.type()) return left == right;
@@ -103,7 +127,7 @@ std::optional<Difference> first_difference(const Scenario& scenario, const Json&
 
 std::pair<std::string, std::string> shown_values(const Difference& difference) {
   const auto text_of = [](const std::optional<Json>& value) {
-    return value ? json_text(*value) : "(not recorded)";
+    return value ? json_text(*value) : kNotRecorded;
   };
   const std::string left = text_of(difference.expected);
   const std::string right = text_of(difference.actual);
@@ -116,14 +140,24 @@ std::pair<std::string, std::string> shown_values(const Difference& difference) {
   return {shortened(left), shortened(right)};
 }
 
-std::set<std::string> remove_fields(const Scenario& scenario, const std::set<std::string>& fields,
-                                    Json& observations) {
+std::map<std::string, Json> all_differences(const Json& expected, const Json& actual) {
+  std::map<std::string, Json> found;
+  for (const std::string& name : keys_of_either(expected, actual)) {
+    list_differences(name, member_of(expected, name), member_of(actual, name), found);
+  }
+  return found;
+}
+
+std::set<std::string> remove_missing_fields(const Scenario& scenario, const Answer& answer,
+                                            Json& observations) {
   std::set<std::string> removed;
-  if (fields.empty()) return removed;
+  if (answer.missing.empty() || !answer.observed()) return removed;
   for_each_step(scenario, [&](const Json& step) {
     if (step["do"] != "observe") return;
-    const auto outcome = observations.find(step["as"].get<std::string>());
-    if (outcome != observations.end()) remove_from_outcome(fields, *outcome, removed);
+    const auto& name = step["as"].get_ref<const std::string&>();
+    if (!observations.contains(name)) return;
+    remove_from_outcome(answer.missing, answer.observations.value(name, Json()), observations[name],
+                        removed);
   });
   return removed;
 }

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "harness/subjects/answer.hpp"
 #include "model/scenario.hpp"
 
 namespace poolprobe {
@@ -27,8 +28,12 @@ std::pair<std::string, std::string> shown_values(const Difference& difference);
 // Equality that, unlike Json's own, tells 18446744073709551615 from -1.
 bool same_value(const Json& left, const Json& right);
 
-// Takes `fields` out of what the scenario's observe steps recorded. Returns those that were there.
-std::set<std::string> remove_fields(const Scenario& scenario, const std::set<std::string>& fields,
-                                    Json& observations);
+// Every field that differs, with its value in `actual`. A list or an exception is one field.
+std::map<std::string, Json> all_differences(const Json& expected, const Json& actual);
+
+// Takes out of `observations` each field that `answer` calls missing and has indeed left out.
+// Returns those that were there.
+std::set<std::string> remove_missing_fields(const Scenario& scenario, const Answer& answer,
+                                            Json& observations);
 
 }  // namespace poolprobe

@@ -1,6 +1,6 @@
 #include "harness/suite/documented.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/subjects/subject.hpp"
 #include "harness/system/layout.hpp"
@@ -26,6 +26,8 @@ Result transcript_result(const Json& observed, std::string_view published) {
                 .compared = true};
   const std::vector<std::string> java = split_lines(published);
   const std::vector<std::string> ours = transcript_lines(observed);
+  result.java.observations = java;
+  result.answer = {.kind = Answer::Kind::observed, .observations = ours};
   const auto [java_line, our_line] =
       std::mismatch(java.begin(), java.end(), ours.begin(), ours.end());
   if (java_line == java.end() && our_line == ours.end()) return result;

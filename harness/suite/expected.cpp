@@ -1,6 +1,6 @@
 #include "harness/suite/expected.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/subjects/answer.hpp"
 #include "harness/system/files.hpp"
@@ -32,9 +32,10 @@ Json load_versioned(const std::filesystem::path& file, int format) {
     throw InputError(
         fmt::format(R"({}: must be an object with "format": {})", file.string(), format));
   }
-  if (stored["format"] != format) {
-    throw InputError(fmt::format("{}: has format {}, but this poolprobe reads format {}",
-                                 file.string(), json_text(stored["format"]), format));
+  const Json& found = stored["format"];
+  if (!found.is_number_integer() || found < 1 || found > format) {
+    throw InputError(fmt::format("{}: has format {}, but this poolprobe reads none later than {}",
+                                 file.string(), json_text(found), format));
   }
   return stored;
 }
@@ -46,6 +47,27 @@ Expected load_expected(const Corpus& corpus, const Entry& entry) {
     throw InputError(
         fmt::format("{}; run `{}`", error.what(), corpus.command_for("capture", entry.id)));
   }
+}
+
+void require_replaceable(const std::filesystem::path& file) {
+  namespace fs = std::filesystem;
+  if (!fs::exists(file)) return;
+  if (fs::is_regular_file(file)) {
+    try {
+      const Json stored = load_json(file);
+      if (stored.contains("scenario_hash") && stored.value("format", Json()) == kExpectedFormat)
+        return;
+    } catch (const InputError&) {
+      // One that was cut short, or has a merge conflict, still begins as it was written.
+      constexpr std::size_t kHeading = 100;
+      const std::string start = read_text(file).substr(0, kHeading);
+      if (start.empty() || start.find(R"("scenario_hash": ")") != std::string::npos) return;
+    }
+  }
+  throw InputError(
+      file.string() +
+      " is not an expected file that this poolprobe could have written, so capture leaves it "
+      "alone; move it away, or give --expected another folder");
 }
 
 void save_expected(const std::filesystem::path& file, const Expected& expected) {

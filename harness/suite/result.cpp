@@ -1,6 +1,7 @@
 #include "harness/suite/result.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -21,17 +22,16 @@ bool holds_a_value(const Json& observations) {
 
 void compare_observations(Result& result) {
   Json expected = result.java.observations;
-  Json actual = result.answer.observations;
-  const auto lacked = remove_fields(*result.scenario, result.answer.missing, expected);
-  remove_fields(*result.scenario, result.answer.missing, actual);
-  result.difference = first_difference(*result.scenario, expected, actual);
+  result.lacked = remove_missing_fields(*result.scenario, result.answer, expected);
+  result.difference = first_difference(*result.scenario, expected, result.answer.observations);
   if (result.difference) {
     result.status = Status::failed;
-  } else if (lacked.empty()) {
+    result.wrong_values = all_differences(expected, result.answer.observations);
+  } else if (result.lacked.empty()) {
     result.status = Status::passed;
   } else {
     result.status = holds_a_value(expected) ? Status::partial : Status::unsupported;
-    result.reason = fmt::format("the subject lacks {}", fmt::join(lacked, ", "));
+    result.reason = fmt::format("the subject lacks {}", fmt::join(result.lacked, ", "));
   }
   result.compared = result.status != Status::unsupported;
 }

@@ -33,8 +33,11 @@ struct Result {
   Status status = Status::invalid;
   std::string reason;  // what a difference does not say
   std::optional<Difference> difference;
-  std::string excuse;  // from the list of known failures
-  std::string rerun;   // shell text
+  std::map<std::string, Json> wrong_values;  // every field that differs, with the subject's value
+  std::set<std::string> lacked;  // fields that the scenario observes and the subject cannot
+  bool is_as_listed = false;     // a list of known failures accepts it, although it did not pass
+  std::string excuse;            // from the list of known failures
+  std::string rerun;             // shell text
   bool compared = false;
   double seconds = 0;
 

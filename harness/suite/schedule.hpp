@@ -24,7 +24,8 @@ Parallelism parallelism(unsigned jobs, unsigned timed_per_core);
 
 // Untimed jobs go first and keep the cores busy. Timed jobs mostly sleep, so many overlap; they
 // start one by one, spaced by what an untimed job took, which reflects both the subject's start-up
-// cost and the machine's load. The first exception stops further starts and is thrown on.
+// cost and the machine's load. A job that throws a Shortage is run again, with fewer beside it. Any
+// other exception, or a Shortage with none beside it, stops further starts and is thrown on.
 void run_jobs(const std::vector<Job>& jobs, Parallelism width);
 
 }  // namespace poolprobe

@@ -1,5 +1,6 @@
 // Words the probe binaries' observations as the two Java programs worded theirs.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -9,6 +9,8 @@
 #include <set>
 #include <system_error>
 
+#include "harness/system/limits.hpp"
+
 namespace poolprobe {
 namespace {
 
@@ -21,6 +23,12 @@ struct Leftovers {
 Leftovers& leftovers() {
   static Leftovers instance;
   return instance;
+}
+
+// Only for a recorded child that has not been reaped, whose number no other process can have.
+void kill_group(pid_t leader) {
+  kill(-leader, SIGKILL);
+  kill(leader, SIGKILL);  // it may have moved to another group
 }
 
 int reap(pid_t child) {
@@ -49,11 +57,15 @@ SignalWatcher::SignalWatcher() {
   }
   // A write raises SIGPIPE on the writing thread alone, where it stays blocked.
   pthread_sigmask(SIG_BLOCK, &fatal, nullptr);
-  thread_ = std::jthread([fatal](const std::stop_token& stop) {
-    int signal = 0;
-    sigwait(&fatal, &signal);
-    if (!stop.stop_requested()) die_of(signal);
-  });
+  try {
+    thread_ = std::jthread([fatal](const std::stop_token& stop) {
+      int signal = 0;
+      sigwait(&fatal, &signal);
+      if (!stop.stop_requested()) die_of(signal);
+    });
+  } catch (const std::system_error& error) {
+    throw_system_error("cannot start a thread", error.code().value());
+  }
 }
 
 SignalWatcher::~SignalWatcher() {
@@ -64,7 +76,7 @@ SignalWatcher::~SignalWatcher() {
 void die_of(int signal) {
   // Held to the end, so that no thread starts another child or reports a killed one as a crash.
   const std::scoped_lock lock(leftovers().mutex);
-  for (const pid_t leader : leftovers().groups) kill(-leader, SIGKILL);
+  for (const pid_t leader : leftovers().groups) kill_group(leader);
   for (const pid_t leader : leftovers().groups) reap(leader);
   for (const auto& folder : leftovers().folders) remove_quietly(folder);
   sigset_t only;
@@ -83,14 +95,20 @@ void uninterrupted(const std::function<void()>& action) {
 
 pid_t start_group(const std::function<pid_t()>& launch) {
   const std::scoped_lock lock(leftovers().mutex);
-  return *leftovers().groups.insert(launch()).first;
+  const pid_t leader = launch();
+  // To kill and waitpid, 0 and 1 and their negatives stand for whole sets of other processes.
+  if (leader <= 1) throw std::logic_error(std::to_string(leader) + " is not a child's process id");
+  leftovers().groups.insert(leader);
+  return leader;
 }
 
 int end_group(pid_t leader) {
   // The kill comes first: once the leader is reaped, its number may belong to a stranger.
   uninterrupted([leader] {
-    kill(-leader, SIGKILL);
-    leftovers().groups.erase(leader);
+    if (leftovers().groups.erase(leader) == 0) {
+      throw std::logic_error(std::to_string(leader) + " is not a child of this process");
+    }
+    kill_group(leader);
   });
   return reap(leader);
 }

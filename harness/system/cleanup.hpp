@@ -29,7 +29,8 @@ void uninterrupted(const std::function<void()>& action);
 // Records the process group whose leader `launch` starts and returns.
 pid_t start_group(const std::function<pid_t()>& launch);
 
-// Kills the group, reaps its leader, and returns the leader's wait status.
+// Kills the group, reaps its leader, and returns the leader's wait status. An id that start_group
+// did not record is a std::logic_error, and is neither signalled nor waited for.
 int end_group(pid_t leader);
 
 // A new private folder, removed with its contents.

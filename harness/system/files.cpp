@@ -1,14 +1,15 @@
 #include "harness/system/files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
-#include <cstring>
+#include <cstdio>
 #include <fstream>
 #include <sstream>
 
 #include "harness/errors.hpp"
 #include "harness/system/cleanup.hpp"
+#include "harness/system/limits.hpp"
 
 namespace poolprobe {
 namespace {
@@ -25,8 +26,10 @@ void write_in_place(const fs::path& file, std::string_view text) {
 void replace_file(const fs::path& file, std::string_view text) {
   fs::create_directories(file.parent_path());
   const fs::path draft = file.parent_path() / fmt::format(".poolprobe-{}.tmp", getpid());
+  unlink(draft.c_str());  // if it were a link, its target would be written
   try {
     write_in_place(draft, text);
+    if (fs::exists(file)) fs::permissions(draft, fs::status(file).permissions());
     fs::rename(draft, file);
   } catch (const std::system_error&) {
     unlink(draft.c_str());
@@ -34,11 +37,18 @@ void replace_file(const fs::path& file, std::string_view text) {
   }
 }
 
+// stdout or stderr, if `file` is the one that it writes to.
+std::FILE* own_stream_on(const fs::path& file) {
+  std::error_code absent;
+  if (fs::equivalent(file, "/proc/self/fd/1", absent)) return stdout;
+  return fs::equivalent(file, "/proc/self/fd/2", absent) ? stderr : nullptr;
+}
+
 }  // namespace
 
 std::string read_text(const fs::path& file) {
   const std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw SetupError(fmt::format("cannot read {}: {}", file.string(), strerror(errno)));
+  if (!stream) throw_system_error("cannot read " + file.string(), errno);
   std::ostringstream text;
   text << stream.rdbuf();
   return std::move(text).str();
@@ -46,8 +56,14 @@ std::string read_text(const fs::path& file) {
 
 void write_atomically(const fs::path& file, std::string_view text) {
   try {
-    // A rename would replace a device or a pipe, such as /dev/stdout, instead of writing to it.
+    // A rename would replace a device, a pipe, or the log to which /dev/stdout is redirected.
     if (fs::is_other(file)) return write_in_place(file, text);
+    if (std::FILE* stream = own_stream_on(file)) {
+      if (std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
+          std::fflush(stream) == 0)
+        return;
+      throw std::system_error(errno, std::generic_category());
+    }
     uninterrupted([&] { replace_file(fs::weakly_canonical(fs::absolute(file)), text); });
   } catch (const std::system_error& error) {
     throw SetupError(fmt::format("cannot write {}: {}", file.string(), error.code().message()));

@@ -12,7 +12,7 @@ namespace poolprobe {
 using Command = std::vector<std::string>;
 
 // Starts the leader of a new process group on these three streams. The caller must reap it.
-// Throws SetupError.
+// Throws SetupError, which may be a Shortage.
 pid_t launch(const Command& command, int input, int output, int errors);
 
 }  // namespace poolprobe

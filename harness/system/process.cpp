@@ -1,7 +1,7 @@
 #include "harness/system/process.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -9,24 +9,41 @@
 
 #include <array>
 #include <cstring>
-#include <system_error>
+#include <mutex>
 #include <utility>
 
 #include "harness/system/cleanup.hpp"
+#include "harness/system/limits.hpp"
 
 namespace poolprobe {
 namespace {
 
 constexpr std::size_t kOutputCap = kOutputCapMiB << 20;
 
-[[noreturn]] void throw_errno(const char* call) {
-  throw std::system_error(errno, std::generic_category(), call);
+// If poolprobe was started with a standard stream closed, a pipe would take its number, and the
+// child would lose that pipe. Opened the wrong way round, the stand-in still fails when used.
+void occupy_standard_streams() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+      if (fcntl(stream, F_GETFD) < 0)
+        open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
+  });
+}
+
+[[noreturn]] void throw_pidfd_error(int error) {
+  if (error != ENOSYS && error != EPERM) throw_system_error("cannot watch a child", error);
+  throw SetupError(fmt::format(
+      "the system call pidfd_open is not available ({}); poolprobe needs Linux 5.3 or later, and "
+      "in a container or sandbox a seccomp profile that allows it",
+      std::strerror(error)));
 }
 
 // Close-on-exec, so that no other child inherits an end and holds the pipe open.
 void open_pipe(Descriptor& read_end, Descriptor& write_end) {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_errno("pipe2");
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error("cannot open a pipe", errno);
   read_end.reset(ends[0]);
   write_end.reset(ends[1]);
 }
@@ -74,6 +91,7 @@ void Descriptor::reset(int number) {
 }
 
 Process::Process(const Command& command) {
+  occupy_standard_streams();
   Descriptor its_in, its_out, its_err;
   open_pipe(its_in, in_);
   open_pipe(out_, its_out);
@@ -85,7 +103,7 @@ Process::Process(const Command& command) {
   if (exited_.get() < 0) {
     const int cause = errno;
     end();
-    throw std::system_error(cause, std::generic_category(), "pidfd_open");
+    throw_pidfd_error(cause);
   }
 }
 
@@ -116,7 +134,8 @@ Output Process::pump(std::string_view unsent, bool until_line, Seconds limit) {
                                    {out_.get(), POLLIN},
                                    {err_.get(), POLLIN}}};
     const int wait_ms = std::max(0, static_cast<int>(left.count()));
-    if (poll(watched.data(), watched.size(), wait_ms) < 0 && errno != EINTR) throw_errno("poll");
+    if (poll(watched.data(), watched.size(), wait_ms) < 0 && errno != EINTR)
+      throw_system_error("cannot wait for a child", errno);
     if (watched[1].revents != 0) feed(in_, unsent);
     drain(out_, output.out);
     drain(err_, output.err);

@@ -1,6 +1,6 @@
 #include "harness/system/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -66,6 +66,12 @@ std::size_t start_of_code_point(std::string_view text, std::size_t offset) {
 std::string printable(std::string_view text) { return escape_unprintable(text, ""); }
 
 std::string printable_lines(std::string_view text) { return escape_unprintable(text, "\n\t"); }
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty() && first_code_point(text).size > 0)
+    text.remove_prefix(first_code_point(text).size);
+  return text.empty();
+}
 
 std::string abridged(std::string_view text, std::size_t limit) {
   if (text.size() <= limit) return std::string(text);

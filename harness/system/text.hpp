@@ -14,6 +14,8 @@ std::string printable(std::string_view text);
 // The same, but line feeds and tabs stay.
 std::string printable_lines(std::string_view text);
 
+bool is_utf8(std::string_view text);
+
 // At most about `limit` bytes: both ends, around a note of how much was left out.
 std::string abridged(std::string_view text, std::size_t limit);
 

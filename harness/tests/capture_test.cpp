@@ -10,7 +10,9 @@ class Capture : public Workspace {
 
   // `answer` is shell text for each run, which sees the run's number as $run.
   Output capture(const std::string& answer, const std::string& arguments = "", int java = 17) {
-    write_script("jdk/bin/javac", R"(echo >>compiles; for last; do :; done; mkdir "$last")");
+    write_script(
+        "jdk/bin/javac",
+        R"(echo >>compiles; for last; do :; done; mkdir -p "$last/poolprobe"; touch "$last/poolprobe/Main.class")");
     write_script(
         "jdk/bin/java",
         "run=0; while read -r request; do case $request in\n"
@@ -90,6 +92,19 @@ TEST_F(Capture, TheRealJdkIsFoundAndTwoRunsShareOneCache) {
   EXPECT_EQ(split_lines(text_of("cached")).size(), 1);
   EXPECT_EQ(load_json(path(kFile))["observations"], Json::parse(kObserved));
   EXPECT_THAT(shell(on_folders("check") + "--jdk"), Exits(0, "build 17", "1 passed"));
+}
+
+TEST_F(Capture, ReplacesNothingButAnExpectedFile) {
+  const std::string cut_short = text_of(kFile).substr(0, 70);
+  for (const char* precious :
+       {kScenario, "my notes", R"({"format": 9, "scenario_hash": "later"})"}) {
+    write("precious", precious);
+    ASSERT_THAT(shell(std::string("ln -sf ../../precious ") + kFile), Exits(0));
+    EXPECT_THAT(capture(observing(kObserved)), Exits(2, "is not an expected file"));
+    EXPECT_EQ(text_of("precious"), precious);
+  }
+  write(kFile, cut_short);
+  EXPECT_THAT(capture(observing(kObserved)), Exits(0, "1 file written"));
 }
 
 }  // namespace

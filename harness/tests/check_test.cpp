@@ -132,7 +132,7 @@ TEST_F(Check, FailFastStartsNothingAfterAFailure) {
 TEST_F(Check, AMissingFieldMakesAPartialButHidesNothingElse) {
   const std::string lacks = R"(,"missing":["pool_size","queue"])";
   EXPECT_THAT(check(observing(R"({"zeroth":"ok","after":{"started":["A"]}})", lacks)),
-              Exits(0, "1 partial  the subject lacks pool_size\n", "0 passed, 0 failed"));
+              Exits(2, "1 partial  the subject lacks pool_size\n", "Nothing passed"));
   EXPECT_THAT(check(observing(R"({"zeroth":"ok","after":{"started":[]}})", lacks)),
               Exits(1, "differs  after.started"));
   EXPECT_THAT(check(observing(kObserved, R"(,"missing":["queue"])")), Exits(0, "1 passed"));
@@ -174,6 +174,31 @@ TEST_F(Check, UsesColourAndProgressOnATerminal) {
   EXPECT_THAT(shell("env -u NO_COLOR TERM=xterm script -qec '" + on_folders("check") +
                     "--subject ./subject' /dev/null"),
               Exits(0, "checking 1/1", "\033[32m1 passed, 0 failed"));
+}
+
+TEST_F(Check, AFieldThatIsCalledMissingIsComparedIfItIsThere) {
+  const std::string lacks_all = R"(,"missing":["pool_size","started"])";
+  EXPECT_THAT(check(observing(kOneWorkerTooMany, lacks_all)), Exits(1, "differs  after.pool_size"));
+  EXPECT_THAT(check(observing(R"({"zeroth":"ok","after":{}})", lacks_all)),
+              Exits(2, "Nothing passed"));
+}
+
+TEST_F(Check, ResultsDifferExactlyWhenAnswersDo) {
+  const auto diff_after = [this](const std::string& subject, const std::string& arguments = "") {
+    check(subject, "--results out " + arguments);
+    return shell("diff -r out/java out/ours");
+  };
+  add("other/second");
+  EXPECT_THAT(diff_after(observing(kOneWorkerTooMany)),
+              Exits(1, "<     \"pool_size\": 1,\n---\n>     \"pool_size\": 2,"));
+  EXPECT_THAT(
+      diff_after(observing(R"({"after":{"started":["A"],"pool_size":1.0},"zeroth":"ok"})"), "pool"),
+      Exits(0));
+  EXPECT_FALSE(exists("out/ours/other"));
+  EXPECT_EQ(load_json(path("out/ours/pool/runs.json")), Json::parse(kObserved));
+  EXPECT_THAT(diff_after("exit 3"), Exits(1, "Only in out/java"));
+  write("expected/pool/runs.json", "{");
+  EXPECT_THAT(diff_after(observing(kObserved)), Exits(1, "Only in out/java"));
 }
 
 }  // namespace

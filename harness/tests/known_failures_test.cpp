@@ -11,7 +11,12 @@ class KnownFailuresList : public Workspace {
   void list(const std::string& entries) const {
     write("known.json", R"({"format": 1, "known_failures": {)" + entries + "}}");
   }
-  Json listed() const { return load_json(path("known.json"))["known_failures"]; }
+  // Each listed failure's reason.
+  Json listed() const {
+    Json entries = load_json(path("known.json"))["known_failures"];
+    for (Json& entry : entries) entry = Json(entry["reason"]);
+    return entries;
+  }
 };
 
 TEST_F(KnownFailuresList, AMinimumCatchesAPassThatTurnsUnsupported) {
@@ -77,6 +82,52 @@ TEST_F(KnownFailuresList, ABadListIsRefusedAndNeverOverwritten) {
   write("known.json", "my notes");
   EXPECT_THAT(check(agrees, kWrite), Exits(2, "known.json:1:"));
   EXPECT_EQ(text_of("known.json"), "my notes");
+}
+
+TEST_F(KnownFailuresList, AListedFailureExcusesNoOtherFailure) {
+  ASSERT_THAT(check(observing(kOneWorkerTooMany), kWrite), Exits(0));
+  const std::vector<std::pair<std::string, std::string>> worse{
+      {observing(R"({"zeroth":"ok","after":{"pool_size":3,"started":["A"]}})"),
+       "after.pool_size was 2, and is 3"},
+      {observing(R"({"zeroth":"ok","after":{"pool_size":2,"started":[]}})"),
+       "after.started: [] is new"},
+      {observing(R"({"zeroth":"ok","after":{"started":["A"]}})", R"(,"missing":["pool_size"])"),
+       "used to report pool_size"},
+      {echoing(R"({"unsupported": "no longer"})"), "it used to run"},
+      {"exit 3", "exited with status 3"}};
+  for (const auto& [subject, message] : worse)
+    EXPECT_THAT(check(subject, kUse), Exits(1, "worse than known.json", message));
+}
+
+TEST_F(KnownFailuresList, APassOrAPartialMayNotLoseGround) {
+  const std::string partial =
+      observing(R"({"zeroth":"ok","after":{"started":["A"]}})", R"(,"missing":["pool_size"])");
+  ASSERT_THAT(check(observing(kObserved), kWrite), Exits(0));
+  EXPECT_THAT(check(echoing(R"({"unsupported": "no longer"})"), kUse), Exits(1, "it used to pass"));
+  EXPECT_THAT(check(partial, kUse), Exits(1, "it used to pass"));
+  ASSERT_THAT(check(partial, kWrite), Exits(0));
+  EXPECT_THAT(check(partial, kUse), Exits(0, "1 partial"));
+  EXPECT_THAT(check(observing(kObserved), kUse), Exits(0, "1 passed"));
+  EXPECT_THAT(
+      check(observing(R"({"zeroth":"ok","after":{}})", R"(,"missing":["pool_size","started"])"),
+            kUse),
+      Exits(1, "more of it used to be compared"));
+}
+
+TEST_F(KnownFailuresList, AFailureThatVariesIsListedSoAndDoesNotFlake) {
+  ASSERT_THAT(check("mkdir once 2>/dev/null && exec " + observing(kOneWorkerTooMany) + "\n" +
+                        observing(kObserved),
+                    kWrite),
+              Exits(0));
+  EXPECT_THAT(text_of("known.json"), HasSubstr(R"("varies":true)"));
+  EXPECT_THAT(check(observing(kObserved), kUse), Exits(0));
+  EXPECT_THAT(check(observing(kOneWorkerTooMany), kUse), Exits(0));
+}
+
+TEST_F(KnownFailuresList, ARunThatCouldNotKeepTimeIsNeitherListedNorExcused) {
+  EXPECT_THAT(check(echoing(R"({"void":"late"})"), kWrite), Exits(1, "lists 0 known failures"));
+  list(R"("pool/runs": "any failure")");
+  EXPECT_THAT(check(echoing(R"({"void":"late"})"), kUse), Exits(1, "could not keep"));
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ TEST_F(Probe, GarbageIsAFailureThatNamesTheFault) {
   const std::string agrees = observing(kObserved);
   const std::vector<std::pair<std::string, std::string>> cases{
       {"true", "printed nothing"},
-      {"echo hello", "is not one JSON object: hello"},
+      {"echo hello", "): hello"},
       {"echo '[]'", "is not one JSON object"},
       {agrees + ";" + agrees, "is not one JSON object"},
       {agrees + "; printf '\\0junk'", "is not one JSON object"},
@@ -85,7 +85,11 @@ TEST_F(Probe, GarbageIsAFailureThatNamesTheFault) {
       {observing(kObserved, R"(,"missing":"queue")"), "field names as \"missing\""},
       {observing(kObserved, R"(,"trace":[1])"), "objects as \"trace\""},
       {observing("{\"deep\":" + std::string(200'000, '[') + std::string(200'000, ']') + "}"),
-       "nested more than 64"}};
+       "nested deeper than the limit of 64"},
+      {observing(kOneWorkerTooMany, std::string(",\"observations\":") + kObserved),
+       "duplicate key \"observations\""},
+      {observing(R"({"zeroth":"no","zeroth":"ok","after":{"pool_size":1,"started":["A"]}})"),
+       "duplicate key \"zeroth\""}};
   for (const auto& [script, message] : cases) EXPECT_THAT(check(script), Exits(1, message));
 }
 

@@ -48,7 +48,10 @@ TEST_F(Reports, JunitHasASuiteForEachTopic) {
   const auto value_of = [&document](const char* query) {
     return pugi::xpath_query(query).evaluate_string(document);
   };
-  EXPECT_EQ(value_of("concat(/*/@tests, /*/@failures, /*/@skipped, count(//testsuite))"), "3112");
+  EXPECT_EQ(value_of("count(/*/@skipped)"), "0");  // Jenkins xUnit's schema forbids it
+  EXPECT_EQ(
+      value_of("concat(/*/@tests, /*/@failures, sum(//testsuite/@skipped), count(//testsuite))"),
+      "3112");
   EXPECT_EQ(value_of("//testcase[failure]/@name"), "odd/<b>name");
   EXPECT_EQ(value_of("//failure/@message"), "after.pool_size is 2, but in Java 1");
   EXPECT_THAT(value_of("//failure"), HasSubstr("<img src=x> & ]]>"));
@@ -67,7 +70,7 @@ TEST_F(Reports, JsonHasTheScoreAndEachResult) {
 }
 
 TEST_F(Reports, AFileThatCannotBeWrittenIsAnErrorAndAPipeIsWrittenTo) {
-  EXPECT_THAT(check(observing(kObserved), "--junit out"), Exits(2, "cannot write out"));
+  EXPECT_THAT(check(observing(kObserved), "--junit out"), Exits(2, "out is a folder"));
   EXPECT_THAT(shell("ls -A"), Not(Exits(0, ".tmp")));
   EXPECT_THAT(check(observing(kObserved), "--junit /proc/self/fd/1"), Exits(0, "<testsuites"));
 }

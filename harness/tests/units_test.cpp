@@ -60,7 +60,9 @@ TEST(Comparison, AMissingFieldIsRemovedOnlyFromObserveSteps) {
                                            "");
   Json observed = Json::parse(R"({"inside": [{"runs": {"queue": 1}, "queue": []}],
                                   "other": {"queue": 1}})");
-  EXPECT_EQ(remove_fields(scenario, {"queue", "max"}, observed), std::set<std::string>{"queue"});
+  const Answer answer{
+      .kind = Answer::Kind::observed, .observations = Json::object(), .missing = {"queue", "max"}};
+  EXPECT_EQ(remove_missing_fields(scenario, answer, observed), std::set<std::string>{"queue"});
   EXPECT_EQ(observed,
             Json::parse(R"({"inside": [{"runs": {"queue": 1}}], "other": {"queue": 1}})"));
 }

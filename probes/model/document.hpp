@@ -12,6 +12,7 @@
 namespace poolprobe::model {
 
 inline constexpr std::size_t kMaxNesting = 64;
+inline constexpr std::size_t kMaxJsonMib = 256;  // observations can be far larger than a scenario
 
 struct Node {
   // A scalar, or an empty array or object that gives the type. A whole number in the range of

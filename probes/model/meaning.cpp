@@ -63,21 +63,12 @@ void write_value(std::string& out, const Json& value, const Type& type, const st
   out += value.is_array() ? ']' : '}';
 }
 
-// FNV-1a. The hash tells an edited scenario from the captured one; it guards against no forger.
-std::uint64_t fnv1a(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return hash;
-}
-
 }  // namespace
 
 std::string meaning_hash(const Json& plain) {
   const Json meaning =
       essence(plain, kScenarioType, [](const Key& key) { return key.purpose == Key::kMeaning; });
-  std::array<char, 17> digits{};
-  std::snprintf(digits.data(), digits.size(), "%016" PRIx64, fnv1a(meaning.dump()));
-  return digits.data();
+  return stable_hash(meaning.dump());
 }
 
 std::string summary_line(const Json& plain, const Type& type) {
@@ -88,6 +79,15 @@ std::string summary_line(const Json& plain, const Type& type) {
 }
 
 }  // namespace model
+
+// FNV-1a.
+std::string stable_hash(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : text) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  std::array<char, 17> digits{};
+  std::snprintf(digits.data(), digits.size(), "%016" PRIx64, hash);
+  return digits.data();
+}
 
 std::string fixture_text(const Scenario& scenario) {
   using model::kScenarioType;

@@ -28,9 +28,11 @@ Scenario parse_scenario(std::string_view text, const std::string& origin) {
 }
 
 Json load_json(const std::filesystem::path& file) {
-  constexpr std::size_t kLimitMib = 256;  // observations can be far larger than their scenario
-  const std::string text = model::read_up_to(file, kLimitMib);
-  return model::json_of(model::Document(text, file.string(), kLimitMib).root());
+  return parse_json(model::read_up_to(file, model::kMaxJsonMib), file.string());
+}
+
+Json parse_json(std::string_view text, const std::string& origin) {
+  return model::json_of(model::Document(text, origin, model::kMaxJsonMib).root());
 }
 
 }  // namespace poolprobe

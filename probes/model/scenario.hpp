@@ -41,8 +41,13 @@ Scenario load_scenario(const std::filesystem::path& file);
 Scenario parse_scenario(std::string_view text, const std::string& origin);
 
 // Reads any JSON file that people may have saved, with a scenario's tolerance and nesting limit.
-// Throws InputError.
+// A whole number becomes an integer however it was written. Both throw InputError, also for a
+// duplicate key.
 Json load_json(const std::filesystem::path& file);
+Json parse_json(std::string_view text, const std::string& origin);
+
+// Sixteen hexadecimal digits that stay the same in every release. It guards against no forger.
+std::string stable_hash(std::string_view text);
 
 // The scenario as a person would write it: no defaults, one step a line.
 std::string fixture_text(const Scenario& scenario);

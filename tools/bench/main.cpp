@@ -1,6 +1,6 @@
 // poolprobe-bench OUT_FOLDER ROUNDS [WORD...]: times juc beside its peers, in interleaved rounds.
 // With words, only the workloads whose title holds one of them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -35,7 +35,7 @@ class Peers {
     if (fs::exists(folly)) commands_["folly"] = {folly};
     for (const std::string queue : {"linked", "array"}) {
       // The throughput collector, on a heap that is ample and already paged in.
-      commands_["jdk-" + queue] = {java_runner({}).front(),
+      commands_["jdk-" + queue] = {jdk_home({}) / "bin/java",
                                    "-XX:+UseParallelGC",
                                    "-Xms2g",
                                    "-Xmx2g",

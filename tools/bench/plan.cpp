@@ -1,6 +1,6 @@
 #include "tools/bench/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <thread>

@@ -1,5 +1,5 @@
 // Times the commands that a user of the suite waits for.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 
