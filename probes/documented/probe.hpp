@@ -50,6 +50,9 @@ class Witness {
   Json after_execute_ = Json::array();
 };
 
+// Returns once every other thread has ended or is blocked.
+inline void settle() { Settler().settle(); }
+
 Json names_in(const juc::BlockingQueue& queue);
 Json names_in(const std::vector<juc::Task>& tasks);
 std::string state_of(const juc::AnyFuture& future);

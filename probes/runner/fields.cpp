@@ -110,12 +110,28 @@ Json observe(Run& run, PoolSlot& slot, const Json& fields) {
 
 Json trace_frame(Run& run) {
   constexpr std::size_t kMostEntries = 32;
+  PoolSlot& slot = run.slots().at("");
   Json frame = Json::object();
   for (const char* name : {"threads", "queue", "outcomes", "ran_on"}) {
-    if (auto value = read_field(run, run.slots().at(""), name, kMostEntries)) {
-      frame[name] = std::move(*value);
-    }
+    if (auto value = read_field(run, slot, name, kMostEntries)) frame[name] = std::move(*value);
   }
+  const auto note_cut = [&frame](const char* name, std::size_t total) {
+    if (frame.contains(name) && frame[name].size() == kMostEntries)
+      frame["more"][name] = total - kMostEntries;
+  };
+  if (const auto size = slot.pool().get("queue_size"))
+    note_cut("queue", static_cast<std::size_t>(*size));
+  run.with_records([&](Records& records, auto&) {
+    note_cut("threads", records.live_threads.size());
+    note_cut("outcomes", records.tasks.size());
+    if (!frame.contains("threads")) return;
+    Json running = Json::object();
+    for (const Json& name : frame["threads"]) {
+      const Actor& actor = *records.latest_actor_named.at(name);
+      if (!actor.tasks.empty()) running[actor.name] = actor.tasks.back();
+    }
+    frame["running"] = std::move(running);
+  });
   return frame;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
+#include <system_error>
 
 #include "juc/exceptions.hpp"
 
@@ -51,6 +52,19 @@ Json describe_exception(const std::exception_ptr& exception) {
     description["threw"] = demangled(*abi::__cxa_current_exception_type());
   }
   return description;
+}
+
+bool is_refused_thread(const std::exception_ptr& exception) {
+  try {
+    if (exception) std::rethrow_exception(exception);
+  } catch (const juc::ThreadStartException&) {
+    return true;
+  } catch (const std::system_error& error) {
+    return error.code() == std::errc::resource_unavailable_try_again;
+  } catch (...) {
+    // Ignored: any other exception is the pool's own.
+  }
+  return false;
 }
 
 void print_answer(const Json& answer) {

@@ -23,6 +23,9 @@ struct Thrown : Exception, Deliberate {
 // {"threw": Java's simple class name, ...}, or null for no exception.
 Json describe_exception(const std::exception_ptr& exception);
 
+// Whether it says that the system refused a thread, as juc or std::thread would.
+bool is_refused_thread(const std::exception_ptr& exception);
+
 // The result of `action`, "ok" if it has none, or its exception.
 template <class Action>
 Json outcome_of(Action action) {

@@ -12,6 +12,7 @@
 #include "juc/thread.hpp"
 #include "runner/adapter.hpp"
 #include "runner/outcome.hpp"
+#include "runner/scenario_clock.hpp"
 
 namespace poolprobe::runner {
 
@@ -29,6 +30,8 @@ struct Actor {
   std::optional<juc::Thread> thread;  // once it has started
   bool interrupt_on_start = false;
   Activity activity;
+  ThreadTime time;
+  std::vector<std::string> tasks;  // whose bodies it is in, the innermost last
 };
 
 struct TaskRecord {
@@ -58,6 +61,7 @@ struct Records {
   std::multiset<std::string> live_threads;
   std::size_t live_workers = 0;
   int race_threads = 0;
+  bool failed_a_start_on_purpose = false;
   std::map<const Json*, int> hook_matches;
 };
 

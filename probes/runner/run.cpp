@@ -22,7 +22,7 @@ Run::Run(const Json& scenario, const PoolMaker& make_pool, Environment& environm
     collect_names(hook.at("steps"));
   }
   for (auto& [key, slot] : slots_) {
-    for (const double keep_alive : slot.keep_alives()) clock_.add_standing_deadline(keep_alive);
+    for (const double keep_alive : slot.keep_alives()) clock_.add_keep_alive(keep_alive);
   }
 }
 
@@ -60,6 +60,7 @@ bool Run::construct_pools() {
       environment_.abort("unsupported", lack.what());
     } catch (...) {
       refusal = std::current_exception();
+      end_if_short_of_threads(refusal);
     }
     if (const auto name = slot.settings().find("as"); name != slot.settings().end()) {
       const std::lock_guard lock(mutex_);
@@ -86,7 +87,9 @@ void Run::play() {
   const bool traces = scenario_.contains("options") && scenario_["options"].value("trace", false);
   std::size_t index = 0;
   for (const Json& step : scenario_.at("steps")) {
-    with_records([](Records& records, auto& clock) { clock.rebase(records.live_workers > 0); });
+    with_records([this](Records& records, ScenarioClock& clock) {
+      clock.forgive_lateness(main_->time.time, records.live_workers > 0);
+    });
     Scope scope{.place = "(steps[" + std::to_string(index) + "])"};
     try {
       run_step(step, scope);
@@ -94,14 +97,16 @@ void Run::play() {
       fail("steps[" + std::to_string(index) + "] threw " +
            describe_exception(std::current_exception()).dump() + " and has no `as` to record it");
     }
-    const double ended = with_records([](Records&, auto& clock) { return clock.nominal(); });
     environment_.settle();
     if (traces && index < kMostFrames) {
       Json frame = trace_frame(*this);
       with_records([&](Records& records, auto&) { records.trace.push_back(std::move(frame)); });
     }
-    with_records([ended](Records&, auto& clock) { clock.check_against(ended); });
-    check_clock();
+    with_records([this](Records&, ScenarioClock& clock) {
+      clock.advance(main_->time);
+      clock.note_settled(&main_->time);
+    });
+    end_if_void();
     ++index;
   }
 }

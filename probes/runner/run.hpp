@@ -43,7 +43,9 @@ class Run {
   // For a supervisor. Changes whenever any thread begins or ends a step.
   std::uint64_t progress() const { return progress_; }
   bool main_is_in_a_step();
-  void note_settled() { seen_settled_ = true; }
+  bool clock_awaits_settling();
+  // Every thread was found blocked, at that progress. If that still stands, a sleep may end.
+  void note_settled(std::uint64_t at_progress);
   bool expects_time_to_help();
   std::string describe_waits();
 
@@ -79,6 +81,10 @@ class Run {
   void spawn(const std::string& name, std::function<void()> body);
   void record_uncaught(const std::exception_ptr& exception);
 
+  // A step or a pool's constructor threw this. Ends the run if the system refused a thread.
+  void end_if_short_of_threads(const std::exception_ptr& exception);
+  void sleep(juc::Duration length);
+
   void run_steps(const Json& steps, Scope& scope);
   // Runs the hooks on `point`. A null `pool` or `task` matches any.
   void run_hooks(const std::string& point, const PoolSlot* pool, const std::string* task,
@@ -90,7 +96,8 @@ class Run {
   std::string run_body(const std::string& task);
   void run_step(const Json& step, Scope& scope);
   Json perform_timed(const Json& step, Scope& scope);
-  void check_clock();
+  void advance_clock(Actor& actor);
+  void end_if_void();
 
   const Json& scenario_;
   const PoolMaker& make_pool_;
@@ -106,7 +113,6 @@ class Run {
   Actor* main_ = nullptr;
 
   std::atomic<bool> frozen_{false};
-  std::atomic<bool> seen_settled_{false};
   std::atomic<std::uint64_t> progress_{0};
 
   struct RecordsMutex : std::mutex {

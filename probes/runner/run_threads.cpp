@@ -72,11 +72,19 @@ void Run::spawn(const std::string& name, std::function<void()> body) {
 }
 
 void Run::record_uncaught(const std::exception_ptr& exception) {
+  end_if_short_of_threads(exception);
   Json entry;
   entry["thread"] = self().name;
   entry["exception"] = describe_exception(exception);
   const std::lock_guard lock(mutex_);
   records_.uncaught.push_back(std::move(entry));
+}
+
+void Run::end_if_short_of_threads(const std::exception_ptr& exception) {
+  if (!is_refused_thread(exception)) return;
+  if (with_records([](Records& all, auto&) { return all.failed_a_start_on_purpose; })) return;
+  environment_.abort("short_of_threads",
+                     "the subject was refused a thread: " + juc::message_of(exception));
 }
 
 bool Run::main_is_in_a_step() {

@@ -1,99 +1,133 @@
 #include "runner/scenario_clock.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <utility>
 
 namespace poolprobe::runner {
 
-double ScenarioClock::earliest_deadline() const {
-  double earliest = std::min(earliest_expired_, rebased_at_ + keep_alive_);
-  if (!timers_.empty()) earliest = std::min(earliest, *timers_.begin());
-  for (const auto& [id, wait] : waits_) {
-    if (wait.kind != Kind::kOwnSleep) earliest = std::min(earliest, wait.due);
+std::optional<std::string> ScenarioClock::void_reason() const {
+  if (worst_lateness_ <= kMargin) return std::nullopt;
+  const double earliest = std::min(
+      {earliest_passed_, keep_alive_, pending_dues_.empty() ? kNone : *pending_dues_.begin()});
+  if (earliest > elapsed()) return std::nullopt;
+  return "the run fell " + std::to_string(static_cast<long>(worst_lateness_)) +
+         " ms behind the scenario's clock with a deadline in reach";
+}
+
+void ScenarioClock::pass_deadlines() {
+  while (!pending_.empty() && pending_.begin()->first <= real_time_()) {
+    const auto [real_due, due] = pending_.extract(pending_.begin()).value();
+    pending_dues_.erase(pending_dues_.find(due));
+    // A far deadline comes early by whatever was forgiven after it was set.
+    note_lateness(due - (real_due - origin_));
+    earliest_passed_ = std::min(earliest_passed_, due);
+    unsettled_since_ = std::min(unsettled_since_, due);
+    now_ = std::max(now_, due);
   }
-  return earliest;
 }
 
-void ScenarioClock::declare_void(const std::string& reason) {
-  if (!void_reason_) void_reason_ = reason;
+void ScenarioClock::advance(ThreadTime& thread) {
+  pass_deadlines();
+  // The process has settled since this thread last did anything, so it was blocked.
+  if (std::exchange(thread.settlings_seen, settlings_) != settlings_)
+    thread.time = std::max(thread.time, now_);
+  unsettled_since_ = std::min(unsettled_since_, thread.time);
+  note_lateness(elapsed() - unsettled_since_);
 }
 
-void ScenarioClock::check_against(double due) {
-  const double now = elapsed();
-  if (now - due > kMargin && earliest_deadline() <= now) {
-    declare_void("the run fell " + std::to_string(static_cast<long>(now - due)) +
-                 " ms behind the scenario's clock with a deadline in reach");
+bool ScenarioClock::awaits_settling() {
+  pass_deadlines();
+  return unsettled_since_ != kNone || (!sleeps_.empty() && sleeps_.begin()->second);
+}
+
+void ScenarioClock::note_settled(ThreadTime* looker) {
+  note_lateness(elapsed() - std::exchange(unsettled_since_, kNone));
+  settled_at_real_ = real_time_();
+  ++settlings_;
+  if (looker != nullptr) looker->settlings_seen = settlings_;
+}
+
+ScenarioClock::Deadline ScenarioClock::arm(Deadline deadline) {
+  pending_.emplace(deadline.real_due, deadline.due);
+  pending_dues_.insert(deadline.due);
+  return deadline;
+}
+
+ScenarioClock::Deadline ScenarioClock::begin_timeout(const ThreadTime& thread, double length) {
+  ++timeouts_;
+  return add_timer(thread, length);
+}
+
+void ScenarioClock::end_timeout(ThreadTime& thread, Deadline deadline) {
+  --timeouts_;
+  pass_deadlines();
+  if (const auto found = pending_.find({deadline.real_due, deadline.due});
+      found != pending_.end()) {
+    pending_.erase(found);
+    pending_dues_.erase(pending_dues_.find(deadline.due));
+    // On time, the run would have reached it.
+    if (deadline.due <= elapsed()) earliest_passed_ = std::min(earliest_passed_, deadline.due);
+  } else if (settled_at_real_ <=
+             deadline.real_due + kMargin) {  // or something else held the thread
+    thread = {std::max(thread.time, deadline.due), settlings_};
   }
 }
 
-void ScenarioClock::check() {
-  if (elapsed() - nominal_ <= kMargin) return;
-  for (auto& [id, wait] : waits_) {
-    if (wait.kind == Kind::kActingWait && !wait.expired && elapsed() >= wait.real_due) expire(wait);
-  }
-  check_against(nominal_);
+ScenarioClock::Deadline ScenarioClock::add_timer(const ThreadTime& thread, double delay) {
+  const Deadline now{thread.time, real_time_()};
+  return delay > 0 ? arm({now.due + delay, now.real_due + delay}) : now;
 }
 
-ScenarioClock::WaitId ScenarioClock::begin_wait(double length, Kind kind) {
-  waits_[++latest_wait_] = {nominal_ + length, elapsed() + length, kind};
-  return latest_wait_;
+ScenarioClock::Deadline ScenarioClock::add_timer_after(Deadline previous, double period) {
+  const Deadline next{previous.due + period, previous.real_due + period};
+  if (next.real_due > real_time_()) return arm(next);
+  earliest_passed_ = std::min(earliest_passed_, next.due);  // a run that is being made up
+  return next;
 }
 
-void ScenarioClock::expire(Wait& wait) {
-  wait.expired = true;
-  if (wait.kind != Kind::kOwnSleep) earliest_expired_ = std::min(earliest_expired_, wait.due);
-  // A call that acts may have run a task itself, and could not return before that had slept.
-  check_against(wait.kind == Kind::kActingWait ? std::max(wait.due, nominal_) : wait.due);
-  nominal_ = std::max(nominal_, wait.due);
+void ScenarioClock::begin_series(double delay, double period) {
+  has_near_series_ = has_near_series_ || (delay < kFar && period < kFar);
 }
 
-bool ScenarioClock::end_wait(WaitId id) {
-  Wait& wait = waits_.at(id);
-  if (!wait.expired && elapsed() >= wait.real_due) expire(wait);
-  // One that ended in time, but late enough that it might not have, still counts as in reach.
-  if (wait.kind != Kind::kOwnSleep && wait.due <= elapsed()) {
-    earliest_expired_ = std::min(earliest_expired_, wait.due);
-  }
-  const bool expired = wait.expired;
-  waits_.erase(id);
-  return expired;
+void ScenarioClock::timer_fired(ThreadTime& thread, Deadline deadline) {
+  // Not if it is run by hand, ahead of its time.
+  if (deadline.real_due <= real_time_()) thread.time = std::max(thread.time, deadline.due);
 }
 
-double ScenarioClock::add_timer(double from, double delay) {
-  if (delay <= 0) return from;
-  timers_.insert(from + delay);
-  return from + delay;
-}
-
-void ScenarioClock::timer_fired(double due) {
-  if (elapsed() < due - kMargin) return;  // run by hand, ahead of its time
-  if (const auto timer = timers_.find(due); timer != timers_.end()) {
-    timers_.erase(timer);
-    earliest_expired_ = std::min(earliest_expired_, due);
-  }
-  nominal_ = std::max(nominal_, due);
-  check();
-}
-
-void ScenarioClock::catch_up_with_timers() {
-  const auto first_to_come = timers_.upper_bound(elapsed());
-  if (first_to_come != timers_.begin()) nominal_ = std::max(nominal_, *std::prev(first_to_come));
-}
-
-void ScenarioClock::add_standing_deadline(double length) {
+void ScenarioClock::add_keep_alive(double length) {
   if (length > 0) keep_alive_ = std::min(keep_alive_, length);
 }
 
-void ScenarioClock::rebase(bool has_workers) {
-  // A timer that is long overdue was cancelled, or waits for a worker.
-  timers_.erase(timers_.begin(), timers_.lower_bound(nominal_ - kMargin));
-  const auto is_near = [this](double due) { return due - nominal_ < kFar; };
-  if (!timers_.empty() && is_near(*timers_.begin())) return;
-  if (std::ranges::any_of(waits_, [&](auto& entry) { return is_near(entry.second.due); })) return;
-  if (has_near_grid_ || (has_workers && keep_alive_ < kFar)) return;
-  origin_ = real_time_() - nominal_;
-  rebased_at_ = nominal_;
-  earliest_expired_ = kNone;
+ScenarioClock::SleepId ScenarioClock::begin_sleep(const ThreadTime& thread, double length) {
+  return sleeps_.emplace(SleepId(thread.time + length, ++sleeps_begun_), nullptr).first->first;
+}
+
+void ScenarioClock::await_turn(SleepId sleep, std::function<void()> wake) {
+  sleeps_.at(sleep) = std::move(wake);
+}
+
+void ScenarioClock::give_turn(bool has_workers) {
+  if (sleeps_.empty() || !sleeps_.begin()->second) return;
+  const auto turn = sleeps_.extract(sleeps_.begin());
+  now_ = std::max(now_, turn.key().first);
+  forgive_lateness(turn.key().first, has_workers);
+  turn.mapped()();
+}
+
+void ScenarioClock::end_sleep(ThreadTime& thread, SleepId sleep) {
+  const bool had_its_turn = sleeps_.erase(sleep) == 0;
+  if (had_its_turn) thread = {sleep.first, settlings_};
+}
+
+void ScenarioClock::forgive_lateness(double now, bool has_workers) {
+  pass_deadlines();
+  const bool has_near_deadline = !pending_dues_.empty() && *pending_dues_.begin() - now < kFar;
+  if (has_near_deadline || has_near_series_ || (has_workers && keep_alive_ < kFar) ||
+      unsettled_since_ != kNone || void_reason())
+    return;
+  origin_ = std::max(origin_, real_time_() - now);
+  worst_lateness_ = 0;
+  earliest_passed_ = kNone;
 }
 
 }  // namespace poolprobe::runner

@@ -1,10 +1,12 @@
-// Tells whether a run kept close enough to its scenario's own clock to be believed.
+// The scenario's own clock, by the rules under "Order and time" in the scenario reference.
+// Clock.java follows the same rules.
 //
-// On that clock steps take no time: it moves only when a deadline expires. A run is void if it fell
-// more than the margin behind while a deadline was in reach, whatever it observed. Not safe from
-// several threads; times are in milliseconds.
+// Not safe from several threads. Times are in milliseconds: a `real` one is a reading of the
+// machine's clock, and any other is on the scenario's.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <functional>
 #include <limits>
 #include <map>
@@ -14,73 +16,91 @@
 
 namespace poolprobe::runner {
 
+// Where one thread stands on the clock.
+struct ThreadTime {
+  double time = 0;
+  std::int64_t settlings_seen = -1;
+};
+
 class ScenarioClock {
  public:
   static constexpr double kMargin = 40;
 
-  enum class Kind {
-    kWait,        // a timeout or a sleep: it expires when its step ends
-    kOwnSleep,    // main's sleep, which nothing else can be late for
-    kActingWait,  // a timeout that acts on other threads before its step ends
+  // A timeout or a timer's run, which the pool keeps in real time.
+  struct Deadline {
+    double due = 0;
+    double real_due = 0;
   };
-  using WaitId = int;
+
+  // A sleep's due time, and its place among those that are due together.
+  using SleepId = std::pair<double, std::int64_t>;
 
   explicit ScenarioClock(std::function<double()> real_time)
       : real_time_(std::move(real_time)), origin_(real_time_()) {}
 
-  double nominal() const { return nominal_; }
-  const std::optional<std::string>& void_reason() const { return void_reason_; }
-  bool has_waits() const { return !waits_.empty(); }
+  // Why the run is void, once it is.
+  std::optional<std::string> void_reason() const;
+  bool has_waits() const { return timeouts_ > 0 || !sleeps_.empty(); }
+  // Whether a look at the threads could tell the clock anything.
+  bool awaits_settling();
 
-  // Something happens that was due now, or at `due`.
-  void check();
-  void check_against(double due);
+  // The thread begins or ends a step or a task.
+  void advance(ThreadTime& thread);
+  // Every thread is blocked, except perhaps `looker`, which so keeps its own time.
+  void note_settled(ThreadTime* looker = nullptr);
 
-  WaitId begin_wait(double length, Kind kind);
-  // True if it had expired.
-  bool end_wait(WaitId id);
+  Deadline begin_timeout(const ThreadTime& thread, double length);
+  void end_timeout(ThreadTime& thread, Deadline deadline);
 
-  // Returns the due time.
-  double add_timer(double from, double delay);
-  void timer_fired(double due);
-  // A fixed-rate series stays on the pool's own grid, even while none of its runs is pending.
-  void add_grid(double period) { has_near_grid_ = has_near_grid_ || period < kFar; }
-  // After a wait that a cancelled timer may have ended, since that runs no body.
-  void catch_up_with_timers();
+  Deadline add_timer(const ThreadTime& thread, double delay);
+  // The next run of a fixed-rate series, which stays on the pool's grid even while none is pending.
+  Deadline add_timer_after(Deadline previous, double period);
+  void begin_series(double delay, double period);
+  void timer_fired(ThreadTime& thread, Deadline deadline);
 
   // A keep-alive, which may expire at any time from then on.
-  void add_standing_deadline(double length);
+  void add_keep_alive(double length);
 
-  // Forgets how late the run is, if nothing that is pending can care.
-  void rebase(bool has_workers);
-  void declare_void(const std::string& reason);
+  SleepId begin_sleep(const ThreadTime& thread, double length);
+  // What is left of it in real time.
+  double time_left(SleepId sleep) const { return sleep.first - elapsed(); }
+  // It has lasted long enough, and `wake` will be called when its turn comes.
+  void await_turn(SleepId sleep, std::function<void()> wake);
+  // Call with the process settled. Wakes the first sleeper, if that awaits its turn.
+  void give_turn(bool has_workers);
+  void end_sleep(ThreadTime& thread, SleepId sleep);
+
+  // Forgets how late the run is, if no deadline is near.
+  void forgive_lateness(double now, bool has_workers);
 
  private:
   static constexpr double kNone = std::numeric_limits<double>::infinity();
+  // No scenario waits this long, so a later deadline is not near.
   static constexpr double kFar = 10'000;
 
-  struct Wait {
-    double due;
-    double real_due;
-    Kind kind;
-    bool expired = false;
-  };
-
   double elapsed() const { return real_time_() - origin_; }
-  double earliest_deadline() const;
-  void expire(Wait& wait);
+  Deadline arm(Deadline deadline);
+  void pass_deadlines();
+  void note_lateness(double lateness) { worst_lateness_ = std::max(worst_lateness_, lateness); }
 
   std::function<double()> real_time_;
   double origin_;
-  double nominal_ = 0;
-  double rebased_at_ = 0;
+  double now_ = 0;  // the latest time that any thread or deadline has reached
+
+  std::int64_t settlings_ = 0;
+  double settled_at_real_ = 0;
+  double unsettled_since_ = kNone;
+  double worst_lateness_ = 0;
+
+  std::multiset<std::pair<double, double>> pending_;  // real due time, then due time
+  std::multiset<double> pending_dues_;
+  double earliest_passed_ = kNone;
+  int timeouts_ = 0;
   double keep_alive_ = kNone;
-  bool has_near_grid_ = false;
-  double earliest_expired_ = kNone;
-  std::map<WaitId, Wait> waits_;
-  WaitId latest_wait_ = 0;
-  std::multiset<double> timers_;
-  std::optional<std::string> void_reason_;
+  bool has_near_series_ = false;
+
+  std::map<SleepId, std::function<void()>> sleeps_;
+  std::int64_t sleeps_begun_ = 0;
 };
 
 }  // namespace poolprobe::runner

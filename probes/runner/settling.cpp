@@ -1,88 +1,203 @@
 #include "runner/settling.hpp"
 
-#include <dirent.h>
 #include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
-#include <memory>
+#include <ctime>
+#include <limits>
+#include <ranges>
 #include <stdexcept>
 #include <string_view>
-#include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace poolprobe::runner {
 namespace {
 
-// The text of /proc/self/task/TID/status; empty if the thread has gone.
-class ThreadStatus {
- public:
-  ThreadStatus(int task_folder, const std::string& tid) {
-    const int file = openat(task_folder, (tid + "/status").c_str(), O_RDONLY | O_CLOEXEC);
-    if (file < 0) return;
-    const ssize_t length = read(file, buffer_.data(), buffer_.size());
-    close(file);
-    if (length > 0) text_ = {buffer_.data(), static_cast<std::size_t>(length)};
-  }
+constexpr std::int64_t kEnded = -1;
 
-  // `key` includes the newline before it and the tab after it.
-  std::string value(std::string_view key) const {
-    const std::size_t found = text_.find(key);
-    if (found == std::string_view::npos) return {};
-    const std::string_view rest = text_.substr(found + key.size());
-    return std::string(rest.substr(0, rest.find('\n')));
-  }
+// In nanoseconds. The clock's id is the one that pthread_getcpuclockid makes from a thread's id.
+std::int64_t cpu_time_of(pid_t thread) {
+  constexpr unsigned kPerThreadSchedulerClock = 6;
+  const auto clock =
+      static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3 | kPerThreadSchedulerClock);
+  timespec used{};
+  return clock_gettime(clock, &used) == 0 ? used.tv_sec * 1'000'000'000 + used.tv_nsec : kEnded;
+}
 
- private:
-  std::array<char, 16384> buffer_;
-  std::string_view text_;
-};
-
-struct Look {
-  std::optional<std::string> restless;
-  std::vector<std::string> switch_counts;
-};
-
-Look look_at_threads(pid_t ignored) {
-  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir("/proc/self/task"), closedir);
-  if (!folder) throw std::system_error(errno, std::generic_category(), "/proc/self/task");
-  Look look;
-  const pid_t self = gettid();
-  std::size_t listed = 0;
-  std::string counted;
-  while (const dirent* entry = readdir(folder.get())) {
-    if (entry->d_name[0] == '.') continue;
-    ++listed;
-    const std::string tid = entry->d_name;
-    if (std::stoi(tid) == self || std::stoi(tid) == ignored) continue;
-    const ThreadStatus status(dirfd(folder.get()), tid);
-    if (!status.value("\nState:\t").starts_with('S')) return {.restless = status.value("Name:\t")};
-    look.switch_counts.push_back(tid + ' ' + status.value("\nvoluntary_ctxt_switches:\t") + ' ' +
-                                 status.value("\nnonvoluntary_ctxt_switches:\t"));
-    counted = status.value("\nThreads:\t");
+// A clock that ticks in milliseconds would not show that a thread has run.
+bool has_exact_cpu_clocks() {
+  constexpr int kReadings = 20;
+  int changes = 0;
+  for (int i = 0; i < kReadings; ++i) {
+    const std::int64_t before = cpu_time_of(gettid());
+    if (cpu_time_of(gettid()) != before && ++changes > 2) return true;
   }
-  // A listing can skip threads when one of them ends in the middle of it.
-  if (counted.empty()) {
-    counted = ThreadStatus(dirfd(folder.get()), std::to_string(self)).value("\nThreads:\t");
-  }
-  if (counted != std::to_string(listed)) look.restless = "";
-  return look;
+  return false;
+}
+
+// Returns the new limit.
+rlim_t raise_descriptor_limit() {
+  constexpr rlim_t kAmple = 8192;
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = std::max(limit.rlim_cur, std::min(limit.rlim_max, kAmple));
+  setrlimit(RLIMIT_NOFILE, &limit);
+  return std::min(limit.rlim_cur, kAmple);
 }
 
 }  // namespace
 
-std::optional<std::string> find_restless_thread(pid_t ignored) {
-  const Look first = look_at_threads(ignored);
-  if (first.restless) return first.restless;
-  const Look second = look_at_threads(ignored);
-  if (second.restless || second.switch_counts == first.switch_counts) return second.restless;
-  return "";
+class Settler::Watched {
+ public:
+  explicit Watched(pid_t id) : id_(id) {}
+  Watched(const Watched&) = delete;
+  Watched& operator=(const Watched&) = delete;
+  ~Watched() { close(stat_file_); }
+
+  // Whether it has not run since it was found asleep, and by its own promise cannot have been
+  // woken.
+  bool is_still_held() const {
+    return asleep_at_ && is_held_ && is_held_() && cpu_time_of(id_) == asleep_at_;
+  }
+  bool may_be_held() const { return asleep_at_ && is_held_; }
+  void set_promise(std::function<bool()> is_held) {
+    is_held_ = std::move(is_held);
+    asleep_at_.reset();
+  }
+
+  // A look at a thread is these three, in order.
+  void begin_look() {
+    asleep_at_.reset();
+    cpu_time_ = cpu_time_of(id_);
+  }
+
+  bool is_asleep(const Settler& settler) {
+    if (stat_file_ < 0) {
+      stat_file_ = openat(dirfd(settler.folder_.get()), (std::to_string(id_) + "/stat").c_str(),
+                          O_RDONLY | O_CLOEXEC);
+    }
+    std::array<char, 64> buffer;  // "ID (NAME) STATE ...", with at most 15 bytes of name
+    const ssize_t length = pread(stat_file_, buffer.data(), buffer.size(), 0);
+    // Opening costs as much as reading, but the pool may need descriptors too.
+    if (length <= 0 || stat_file_ > settler.highest_kept_descriptor_)
+      close(std::exchange(stat_file_, -1));
+    const std::string_view text(buffer.data(), std::max<ssize_t>(length, 0));
+    const std::size_t name_end = text.rfind(") ");
+    if (name_end == std::string_view::npos) return false;
+    if (text.substr(name_end + 2, 1) == "S") return true;
+    name_ = text.substr(0, name_end).substr(text.find('(') + 1);
+    return false;
+  }
+
+  bool end_look() {
+    if (cpu_time_ != kEnded && cpu_time_of(id_) == cpu_time_) asleep_at_ = cpu_time_;
+    return asleep_at_.has_value();
+  }
+
+  bool has_ended() const { return cpu_time_ == kEnded; }
+  const std::string& name() const { return name_; }
+
+ private:
+  const pid_t id_;
+  int stat_file_ = -1;
+  std::int64_t cpu_time_ = 0;
+  std::optional<std::int64_t> asleep_at_;  // its CPU time, if the latest look found it asleep
+  std::function<bool()> is_held_;
+  std::string name_;
+};
+
+Settler::Settler() : folder_(opendir("/proc/self/task"), closedir) {
+  if (!folder_ || !has_exact_cpu_clocks()) {
+    throw std::runtime_error(
+        "this system does not show when threads run: the runner needs /proc mounted, and exact CPU "
+        "clocks for threads, which Linux has and sandboxes such as gVisor lack");
+  }
+  highest_kept_descriptor_ = static_cast<int>(raise_descriptor_limit() / 2);
 }
 
-void settle(pid_t ignored) {
+Settler::~Settler() = default;
+
+std::shared_ptr<void> Settler::promise_to_wait(std::function<bool()> is_held) {
+  const auto set_promise = [this, id = gettid()](std::function<bool()> promise) {
+    const std::lock_guard lock(promises_mutex_);
+    new_promises_[id] = std::move(promise);
+  };
+  set_promise(std::move(is_held));
+  return {nullptr, [set_promise](void*) { set_promise({}); }};
+}
+
+void Settler::take_new_promises() {
+  const std::lock_guard lock(promises_mutex_);
+  for (auto& [id, promise] : new_promises_) {
+    std::unique_ptr<Watched>& thread = threads_[id];
+    if (!thread) thread = std::make_unique<Watched>(id);
+    thread->set_promise(std::move(promise));
+  }
+  new_promises_.clear();
+}
+
+void Settler::add_listed_threads(long from) {
+  constexpr long kDotEntries = 2;
+  rewinddir(folder_.get());
+  seekdir(folder_.get(), kDotEntries + from);
+  while (const dirent* entry = readdir(folder_.get())) {
+    const pid_t id = std::atoi(entry->d_name);
+    if (id != 0 && !threads_.contains(id)) threads_.emplace(id, std::make_unique<Watched>(id));
+  }
+}
+
+// True if as many threads are known as exist. That makes the list whole if all of them are alive.
+bool Settler::update_list() {
+  const auto count_threads = [this] {
+    struct stat folder{};
+    fstat(dirfd(folder_.get()), &folder);
+    return static_cast<std::size_t>(folder.st_nlink) - 2;  // it has a link for each
+  };
+  // New threads are listed last, so the end of a long list is nearly always enough.
+  for (const std::size_t from : {threads_.size(), std::size_t{0}}) {
+    if (threads_.size() < count_threads()) add_listed_threads(static_cast<long>(from));
+  }
+  return threads_.size() == count_threads();
+}
+
+std::optional<std::string> Settler::find_restless_thread(pid_t ignored) {
+  const std::lock_guard lock(mutex_);
+  const pid_t self = gettid();
+  take_new_promises();
+  update_list();
+  std::vector<Watched*> unknown;
+  std::vector<Watched*> held;
+  // The newest first, since they are the likeliest to be awake.
+  for (const auto& [id, thread] : std::views::reverse(threads_)) {
+    if (id != self && id != ignored)
+      (thread->may_be_held() ? held : unknown).push_back(thread.get());
+  }
+  for (Watched* thread : unknown) thread->begin_look();
+  if (std::erase_if(threads_, [](const auto& entry) { return entry.second->has_ended(); }) > 0)
+    return "";
+  for (Watched* thread : unknown) {
+    if (!thread->is_asleep(*this)) return thread->name();
+  }
+  bool is_at_rest = true;
+  for (Watched* thread : held) {
+    if (thread->is_still_held()) continue;
+    thread->begin_look();  // the next look asks the kernel
+    is_at_rest = false;
+  }
+  const std::size_t looked_at = threads_.size();
+  is_at_rest = is_at_rest && update_list() && threads_.size() == looked_at;
+  for (Watched* thread : unknown) is_at_rest = thread->end_look() && is_at_rest;
+  take_new_promises();  // one that ended during the look must not be tied to a later sleep
+  return is_at_rest ? std::nullopt : std::optional<std::string>("");
+}
+
+void Settler::settle(pid_t ignored) {
   using std::chrono::steady_clock;
   const auto give_up_at = steady_clock::now() + kLongestSettling;
   std::chrono::microseconds pause{1};

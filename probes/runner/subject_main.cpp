@@ -14,6 +14,11 @@
 namespace poolprobe::runner {
 namespace {
 
+Json refusal(const std::string& kind, const std::string& reason) {
+  if (kind == "short_of_threads") return {{"error", reason}, {kind, true}};
+  return {{kind, reason}};
+}
+
 class RealEnvironment final : public Environment {
  public:
   RealEnvironment(const Json& scenario, const PoolMaker& make_pool, SubjectOptions options)
@@ -25,8 +30,13 @@ class RealEnvironment final : public Environment {
 
   Json play_and_supervise() {
     const juc::Thread script = juc::Thread::start({.name = "main", .body = [this] { play(); }});
-    constexpr std::chrono::milliseconds kBetweenLooks{5};
-    while (!script.join(kBetweenLooks)) supervise();
+    constexpr std::chrono::microseconds kBetweenLooks{3000};
+    constexpr std::chrono::microseconds kWhileASleeperWaits{100};
+    for (auto pause = kBetweenLooks; !is_over_;) {
+      if (calls_for_supervisor_.try_acquire(pause)) pause = kWhileASleeperWaits;
+      pause = supervise() ? kBetweenLooks : std::min(2 * pause, kBetweenLooks);
+    }
+    script.join();
     return answer_;
   }
 
@@ -37,7 +47,7 @@ class RealEnvironment final : public Environment {
       do {
         before = run_.progress();
         std::this_thread::sleep_for(options_.quiet_period);
-        runner::settle(supervisor_);
+        settler_.settle(supervisor_);
       } while (options_.quiet_period.count() > 0 && run_.progress() != before);
     } catch (const std::exception& error) {
       abort("error", error.what());
@@ -49,7 +59,7 @@ class RealEnvironment final : public Environment {
   // Threads that cannot be stopped are left to the end of the process.
   [[noreturn]] void abort(const std::string& kind, const std::string& reason) override {
     last_words_.lock();
-    Json answer = has_answer_ ? answer_ : Json{{kind, reason}};
+    Json answer = has_answer_ ? answer_ : refusal(kind, reason);
     answer["retire"] = true;
     print_answer(answer);
     std::_Exit(0);
@@ -58,6 +68,13 @@ class RealEnvironment final : public Environment {
   double milliseconds() override {
     const auto now = std::chrono::steady_clock::now().time_since_epoch();
     return std::chrono::duration<double, std::milli>(now).count();
+  }
+
+  bool sleeps_take_turns() const override { return true; }
+  void sleeper_awaits_turn() override { calls_for_supervisor_.release(); }
+
+  std::shared_ptr<void> promise_to_wait(const std::function<bool()>& is_held) override {
+    return settler_.promise_to_wait(is_held);
   }
 
   Actor*& actor() override {
@@ -94,19 +111,31 @@ class RealEnvironment final : public Environment {
       abort("error", "a thread outlived its pool");
     }
     is_over_ = true;
+    calls_for_supervisor_.release();
   }
 
-  void supervise() {
+  // Watches while main is in a step. False if some thread was not at rest.
+  bool supervise() {
     const std::uint64_t before = run_.progress();
     const bool in_clean_up = has_answer_;
-    if (is_settling_ || !(in_clean_up || run_.main_is_in_a_step())) return;
-    if (find_restless_thread()) return;
-    run_.note_settled();
-    if (!in_clean_up && run_.expects_time_to_help()) return;
-    std::this_thread::sleep_for(options_.quiet_period);
-    // The look at the timers ran in this thread, so nothing may have moved since the first look.
-    if (find_restless_thread() || is_settling_ || is_over_ || run_.progress() != before) return;
-    if (has_answer_ == in_clean_up) abort("error", "stuck: " + run_.describe_waits());
+    if (is_settling_ || !(in_clean_up || run_.main_is_in_a_step())) return false;
+    const bool time_may_help = !in_clean_up && run_.expects_time_to_help();
+    if (time_may_help && !run_.clock_awaits_settling()) return true;
+    if (settler_.find_restless_thread()) return false;
+    if (options_.quiet_period.count() > 0) {
+      std::this_thread::sleep_for(options_.quiet_period);
+      if (settler_.find_restless_thread()) return false;
+    }
+    if (is_settling_ || is_over_ || run_.progress() != before || has_answer_ != in_clean_up)
+      return false;
+    if (!in_clean_up && (time_may_help || run_.expects_time_to_help())) {
+      run_.note_settled(before);
+      return true;
+    }
+    // The look at the timers ran in this thread, and took the pool's locks.
+    if (settler_.find_restless_thread() || is_settling_ || is_over_ || run_.progress() != before)
+      return false;
+    abort("error", "stuck: " + run_.describe_waits());
   }
 
   const SubjectOptions options_;
@@ -115,6 +144,8 @@ class RealEnvironment final : public Environment {
   std::atomic<bool> has_answer_{false};
   std::atomic<bool> is_over_{false};
   std::atomic<std::size_t> at_start_line_{0};
+  Settler settler_;
+  juc::Semaphore calls_for_supervisor_{0};
   Json answer_;
   std::mutex last_words_;
   std::mutex jitter_mutex_;
@@ -132,7 +163,12 @@ int subject_main(int argc, char** argv, const PoolMaker& make_pool, SubjectOptio
     return 2;
   }
   const auto answer = [&](const Json& scenario) {
-    print_answer(RealEnvironment(scenario, make_pool, options).play_and_supervise());
+    try {
+      print_answer(RealEnvironment(scenario, make_pool, options).play_and_supervise());
+    } catch (const std::runtime_error& error) {
+      if (!is_refused_thread(std::current_exception())) throw;
+      print_answer(refusal("short_of_threads", error.what()));
+    }
   };
   try {
     if (argument == "--serve") {
@@ -144,6 +180,9 @@ int subject_main(int argc, char** argv, const PoolMaker& make_pool, SubjectOptio
     std::cerr << argument << ": not a scenario as poolprobe hands it to a subject (" << error.what()
               << ")\nUse: poolprobe run FILE --subject " << argv[0] << '\n';
     return 2;
+  } catch (const std::runtime_error& error) {
+    std::cerr << error.what() << '\n';
+    return 126;  // a shell's status for a command that cannot be run, which ends the whole check
   }
   return 0;
 }

@@ -6,6 +6,10 @@ namespace {
 
 Json await_step(const StepCall& call) {
   juc::CountDownLatch& gate = call.run.gate(call.text("gate"));
+  const auto promise =
+      call.run.environment().promise_to_wait([&gate, thread = juc::Thread::current()] {
+        return gate.get_count() > 0 && !thread.is_interrupted();
+      });
   if (call.flag("interruptible")) {
     gate.await();
   } else {
@@ -32,7 +36,7 @@ Json release_step(const StepCall& call) {
 }
 
 Json sleep_step(const StepCall& call) {
-  juc::this_thread::sleep(call.duration("ms"));
+  call.run.sleep(call.duration("ms"));
   return kOk;
 }
 
@@ -91,6 +95,8 @@ Json interrupt_step(const StepCall& call) {
 
 template <auto verdict>
 Json end_hooks_step(const StepCall& call) {
+  if (verdict == Scope::kFailStart)
+    call.run.with_records([](Records& all, auto&) { all.failed_a_start_on_purpose = true; });
   call.scope.verdict = verdict;
   return kOk;
 }

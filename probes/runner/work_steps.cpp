@@ -46,15 +46,19 @@ Job timed_job(const StepCall& call) {
   const double delay = call.step.at("delay_ms").get<double>();
   const double period = call.step.value("period_ms", 0.0);
   const bool at_fixed_rate = call.text("do") == "schedule_at_fixed_rate";
-  const auto due = std::make_shared<double>(run.with_records(
-      [delay](Records&, ScenarioClock& clock) { return clock.add_timer(clock.nominal(), delay); }));
-  if (at_fixed_rate) run.with_records([period](Records&, auto& clock) { clock.add_grid(period); });
+  const ThreadTime& submitter = run.self().time;
+  const auto next_run = run.with_records([&](Records&, ScenarioClock& clock) {
+    if (at_fixed_rate) clock.begin_series(delay, period);
+    return std::make_shared<ScenarioClock::Deadline>(clock.add_timer(submitter, delay));
+  });
   Job job = call.job();
-  job.body = [&run, due, period, at_fixed_rate, body = std::move(job.body)] {
-    run.with_records([&](Records&, ScenarioClock& clock) { clock.timer_fired(*due); });
+  job.body = [&run, next_run, period, at_fixed_rate, body = std::move(job.body)] {
+    ThreadTime& thread = run.self().time;
+    run.with_records([&](Records&, ScenarioClock& clock) { clock.timer_fired(thread, *next_run); });
     std::string value = body();
     run.with_records([&](Records&, ScenarioClock& clock) {
-      *due = clock.add_timer(at_fixed_rate ? *due : clock.nominal(), period);
+      *next_run = at_fixed_rate ? clock.add_timer_after(*next_run, period)
+                                : clock.add_timer(thread, period);
     });
     return value;
   };

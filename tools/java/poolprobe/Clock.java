@@ -1,83 +1,69 @@
 package poolprobe;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
-import java.util.PriorityQueue;
-import java.util.Set;
+import java.util.Comparator;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Predicate;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /**
- * The scenario's own clock. Nominal time moves only when a deadline expires; a run that falls too
- * far behind it while a deadline is in reach is void. Times are nanoseconds from the start of the
- * run.
+ * The scenario's own clock, by the rules under "Order and time" in the scenario reference. The C++
+ * runner's ScenarioClock follows the same rules. Times are in milliseconds: a real one is a reading
+ * of the machine's clock, and any other is on the scenario's.
  */
 final class Clock {
-  static final long MARGIN_MILLIS = 40;
+  static final double MARGIN = 40;
 
-  /** No scenario waits this long, so later deadlines do not hold up a rebase. */
-  static final long NEAR_MILLIS = 10_000;
+  /** No scenario waits this long, so a later deadline is not near. */
+  private static final double FAR = 10_000;
 
-  private static final long FAR_FUTURE = Long.MAX_VALUE / 4;
+  private static final double NONE = Double.POSITIVE_INFINITY;
 
-  interface TimedCall<T> {
-    T call(long millis) throws Exception;
+  /** Where one thread stands on the clock. The clock's monitor guards it. */
+  static final class ThreadTime {
+    private double time;
+    private long settlingsSeen = -1;
   }
 
-  /** A sleep or timeout in progress. */
-  static final class Wait {
-    final long millis;
-    final long deadline;
-    volatile boolean sawSettled;
+  /** A timeout or a timer's run, which the pool keeps in real time; or the end of a sleep. */
+  record Deadline(double due, double realDue, long number) {}
 
-    Wait(long millis, long deadline) {
-      this.millis = millis;
-      this.deadline = deadline;
-    }
-  }
-
-  final Timers timers;
+  private static final Comparator<Deadline> BY_DUE =
+      Comparator.comparingDouble(Deadline::due).thenComparingLong(Deadline::number);
 
   private final Run run;
   private final KeepAlives keepAlives;
+  private final long startNanos = System.nanoTime();
+  private double origin;
 
-  /** How many deadlines have been armed for each time since the last rebase. */
-  private final TreeMap<Long, Integer> armed = new TreeMap<>();
+  /** The latest time that any thread or deadline has reached. */
+  private double now;
 
-  private final Set<Wait> waits = new HashSet<>();
-  private final List<Wait> mainWaits = new ArrayList<>();
-
-  /** Deadlines of the calls in {@link #cancelling}. */
-  private final PriorityQueue<Long> cancelTimes = new PriorityQueue<>();
-
-  private int nearWaits;
-  private long origin = System.nanoTime();
-  private long nominal;
   private long events;
+  private long settlings;
+  private double settledAtReal;
+  private double unsettledSince = NONE;
+  private double worstLateness;
+
+  private final TreeSet<Deadline> pending = new TreeSet<>(
+      Comparator.comparingDouble(Deadline::realDue).thenComparingLong(Deadline::number));
+  private final TreeSet<Deadline> pendingByDue = new TreeSet<>(BY_DUE);
+  private long deadlinesMade;
+  private double earliestPassed = NONE;
+  private int timeouts;
+  private boolean hasNearSeries;
+
+  /** To what wakes the sleeper, once it has slept long enough. */
+  private final TreeMap<Deadline, CountDownLatch> sleeps = new TreeMap<>(BY_DUE);
 
   Clock(Run run) {
     this.run = run;
     keepAlives = new KeepAlives(run);
-    timers = new Timers(run, this);
   }
 
   static boolean isNear(long millis) {
-    return millis > 0 && millis < NEAR_MILLIS;
-  }
-
-  static long plus(long time, long millis) {
-    return Math.min(
-        FAR_FUTURE, time + Math.min(FAR_FUTURE, MILLISECONDS.toNanos(Math.max(0, millis))));
-  }
-
-  synchronized long nominal() {
-    return nominal;
+    return millis > 0 && millis < FAR;
   }
 
   /** Grows whenever a step begins or ends, or a task starts. */
@@ -85,158 +71,217 @@ final class Clock {
     return events;
   }
 
-  synchronized List<Wait> mainWaits() {
-    return new ArrayList<>(mainWaits);
+  synchronized boolean hasWaits() {
+    return timeouts > 0 || !sleeps.isEmpty();
   }
 
-  synchronized boolean hasSomethingToCome() {
-    return !waits.isEmpty() || timers.anyToCome();
+  /** Whether a look at the threads could tell the clock anything. */
+  synchronized boolean awaitsSettling() {
+    passDeadlines();
+    return unsettledSince != NONE || isSomeonesTurn();
   }
 
-  synchronized void checkpoint() {
+  /** The calling thread begins or ends a step or a task. */
+  synchronized void advance() {
     events++;
-    while (!cancelTimes.isEmpty() && cancelTimes.peek() <= elapsed()) {
-      long deadline = cancelTimes.remove();
-      checkAgainst(Math.max(deadline, nominal));
-      advanceTo(deadline);
+    passDeadlines();
+    ThreadTime thread = threadTime();
+    if (thread.settlingsSeen != settlings) {
+      // The process has settled since this thread last did anything, so it was blocked.
+      thread.settlingsSeen = settlings;
+      thread.time = Math.max(thread.time, now);
     }
-    checkAgainst(nominal);
+    unsettledSince = Math.min(unsettledSince, thread.time);
+    noteLateness(elapsed() - unsettledSince);
   }
 
-  synchronized void checkAgainst(long time) {
-    long elapsed = elapsed();
-    long lateMillis = NANOSECONDS.toMillis(elapsed - time);
-    if (lateMillis > MARGIN_MILLIS
-        && (keepAlives.shortest() <= elapsed
-            || (!armed.isEmpty() && armed.firstKey() <= elapsed))) {
-      declareVoid("the run was " + lateMillis + " ms late with a deadline in reach");
+  /** Main has found every other thread blocked, and so keeps its own time. */
+  synchronized void mainSawSettled() {
+    advance();
+    noteSettled();
+    threadTime().settlingsSeen = settlings;
+  }
+
+  /** Every thread was found blocked after that many events. If that stands, a sleep may end. */
+  synchronized void supervisorSawSettled(long eventsBefore) {
+    if (events != eventsBefore) {
+      return;
     }
-  }
-
-  /** Forgives lateness so far if nothing timed is under way, so that slow set-up voids no run. */
-  synchronized void rebaseIfIdle() {
-    if (nearWaits == 0 && !timers.anyNear() && !keepAlives.anyNearWithWorker()) {
-      origin = System.nanoTime() - nominal;
-      armed.clear();
-      timers.forgetPast();
-    }
-  }
-
-  synchronized void arm(long deadline) {
-    armed.merge(deadline, 1, Integer::sum);
-  }
-
-  synchronized void advanceTo(long time) {
-    nominal = Math.max(nominal, time);
-  }
-
-  void sleep(long millis) throws Exception {
-    boolean isDeadline = !run.threads.onMain();
-    waitFor(millis, isDeadline, length -> {
-      Thread.sleep(length);
-      return true;
-    }, slept -> true, false);
-  }
-
-  /** Makes a call with the step's timeout, which has expired if the call gives false or null. */
-  <T> T timed(Node step, TimedCall<T> call) throws Exception {
-    return timed(step.number("timeout_ms"), call, result -> result == null || result.equals(false));
-  }
-
-  /**
-   * Makes a timed call that cancels tasks at its deadline. Their threads may act on that before the
-   * call returns, so whichever thread first sees the time pass moves the clock.
-   */
-  <T> T cancelling(Node step, TimedCall<T> call, Predicate<T> meansExpired) throws Exception {
-    long millis = step.number("timeout_ms");
-    Long deadline;
-    synchronized (this) {
-      deadline = plus(nominal, millis);
-      cancelTimes.add(deadline);
-    }
-    try {
-      return timed(millis, call, meansExpired);
-    } finally {
-      synchronized (this) {
-        cancelTimes.remove(deadline);
-      }
+    noteSettled();
+    if (isSomeonesTurn()) {
+      var turn = sleeps.pollFirstEntry();
+      now = Math.max(now, turn.getKey().due());
+      forgiveLateness(turn.getKey().due());
+      turn.getValue().countDown();
     }
   }
 
-  private <T> T timed(long millis, TimedCall<T> call, Predicate<T> meansExpired) throws Exception {
-    return waitFor(millis, true, call, meansExpired, run.threads.onMain());
+  /** Before a step of main: forgets how late the run is, if no deadline is near. */
+  synchronized void forgiveLateness() {
+    forgiveLateness(threadTime().time);
   }
 
-  /**
-   * Makes a call, with the step's timeout if it has one, that a timer with no body to run can end.
-   */
-  <T> T awaitingTimers(Node step, Callable<T> untimed, TimedCall<T> timed) throws Exception {
-    long began = elapsed();
-    try {
-      return step.has("timeout_ms") ? timed(step, timed) : untimed.call();
-    } finally {
-      timers.catchUp(began, elapsed());
-    }
-  }
-
-  private <T> T waitFor(long millis, boolean isDeadline, TimedCall<T> call,
-      Predicate<T> meansExpired, boolean watched) throws Exception {
+  /** Makes a call that has this timeout. */
+  <T> T timed(long millis, Callable<T> call) throws Exception {
     if (millis <= 0) {
-      return call.call(millis);
+      return call.call();
     }
-    long began = System.nanoTime();
-    Wait wait = begin(millis, isDeadline, watched);
-    boolean expired = false;
+    Deadline deadline;
+    synchronized (this) {
+      timeouts++;
+      deadline = addTimer(millis);
+    }
     try {
-      T result = call.call(millis);
-      expired = meansExpired.test(result)
-          && NANOSECONDS.toMillis(System.nanoTime() - began) >= millis - 1;
-      return result;
-    } catch (TimeoutException e) {
-      expired = true;
-      throw e;
+      return call.call();
     } finally {
-      end(wait, isDeadline, expired);
+      endTimeout(deadline);
     }
   }
 
-  private synchronized Wait begin(long millis, boolean isDeadline, boolean watched) {
-    var wait = new Wait(millis, plus(nominal, millis));
-    waits.add(wait);
-    nearWaits += isNear(millis) ? 1 : 0;
-    if (watched) {
-      mainWaits.add(wait);
-    }
-    if (isDeadline) {
-      arm(wait.deadline);
-    }
-    return wait;
+  synchronized Deadline addTimer(long delay) {
+    double length = Math.max(0, delay);
+    var deadline = new Deadline(threadTime().time + length, realTime() + length, ++deadlinesMade);
+    return delay > 0 ? arm(deadline) : deadline;
   }
 
-  private synchronized void end(Wait wait, boolean isDeadline, boolean expired) {
-    events++;
-    waits.remove(wait);
-    nearWaits -= isNear(wait.millis) ? 1 : 0;
-    boolean watched = mainWaits.remove(wait);
-    if (expired) {
-      // A call that ran a sleeping task on this thread could not have returned any sooner.
-      ScenarioThread thread = ScenarioThread.current();
-      thread.waitedUntil = Math.max(thread.waitedUntil, wait.deadline);
-      checkAgainst(thread.waitedUntil);
-      advanceTo(wait.deadline);
-      if (watched && wait.millis >= MARGIN_MILLIS && !wait.sawSettled) {
-        declareVoid("the other threads were still busy when main's timeout expired");
+  /** The next run of a fixed-rate series, which stays on the pool's grid even while none is due. */
+  synchronized Deadline addTimerAfter(Deadline previous, long period) {
+    var next = new Deadline(previous.due() + period, previous.realDue() + period, ++deadlinesMade);
+    if (next.realDue() > realTime()) {
+      return arm(next);
+    }
+    earliestPassed = Math.min(earliestPassed, next.due()); // a run that is being made up
+    return next;
+  }
+
+  synchronized void beginSeries(long delay, long period) {
+    hasNearSeries |= delay < FAR && period < FAR;
+  }
+
+  synchronized void timerFired(Deadline deadline) {
+    // Not if it is run by hand, ahead of its time.
+    if (deadline.realDue() <= realTime()) {
+      threadTime().time = Math.max(threadTime().time, deadline.due());
+    }
+  }
+
+  void sleep(long millis) throws InterruptedException {
+    if (millis <= 0) {
+      Thread.sleep(millis);
+      return;
+    }
+    Deadline end;
+    synchronized (this) {
+      end = new Deadline(threadTime().time + millis, 0, ++deadlinesMade);
+      sleeps.put(end, null);
+    }
+    try {
+      // Again if the clock was put back meanwhile.
+      for (double left = end.due() - elapsed(); left > 0; left = end.due() - elapsed()) {
+        TimeUnit.MILLISECONDS.sleep((long) Math.ceil(left));
       }
-    } else if (isDeadline && wait.deadline > elapsed()) {
-      armed.computeIfPresent(wait.deadline, (time, count) -> count == 1 ? null : count - 1);
+      var turn = new CountDownLatch(1);
+      synchronized (this) {
+        sleeps.put(end, turn);
+      }
+      run.callSupervisor();
+      turn.await();
+    } finally {
+      endSleep(end);
     }
   }
 
-  private synchronized long elapsed() {
-    return System.nanoTime() - origin;
+  private synchronized void endSleep(Deadline end) {
+    if (sleeps.containsKey(end)) {
+      sleeps.remove(end);
+    } else {
+      moveThreadTo(end.due());
+    }
   }
 
-  private void declareVoid(String reason) {
-    run.finish(Json.object("void", reason));
+  private synchronized void endTimeout(Deadline deadline) {
+    timeouts--;
+    passDeadlines();
+    if (pending.remove(deadline)) {
+      pendingByDue.remove(deadline);
+      // On time, the run would have reached it.
+      if (deadline.due() <= elapsed()) {
+        earliestPassed = Math.min(earliestPassed, deadline.due());
+      }
+    } else if (settledAtReal <= deadline.realDue() + MARGIN) { // or something else held the thread
+      moveThreadTo(deadline.due());
+    }
+  }
+
+  private void moveThreadTo(double time) {
+    ThreadTime thread = threadTime();
+    thread.time = Math.max(thread.time, time);
+    thread.settlingsSeen = settlings;
+  }
+
+  private boolean isSomeonesTurn() {
+    return !sleeps.isEmpty() && sleeps.firstEntry().getValue() != null;
+  }
+
+  private Deadline arm(Deadline deadline) {
+    pending.add(deadline);
+    pendingByDue.add(deadline);
+    return deadline;
+  }
+
+  private void passDeadlines() {
+    while (!pending.isEmpty() && pending.first().realDue() <= realTime()) {
+      Deadline passed = pending.pollFirst();
+      pendingByDue.remove(passed);
+      earliestPassed = Math.min(earliestPassed, passed.due());
+      unsettledSince = Math.min(unsettledSince, passed.due());
+      now = Math.max(now, passed.due());
+      // A far deadline comes early by whatever was forgiven after it was set.
+      noteLateness(passed.due() - (passed.realDue() - origin));
+    }
+  }
+
+  private void noteSettled() {
+    noteLateness(elapsed() - unsettledSince);
+    unsettledSince = NONE;
+    settledAtReal = realTime();
+    settlings++;
+  }
+
+  private void noteLateness(double lateness) {
+    worstLateness = Math.max(worstLateness, lateness);
+    double earliest = Math.min(Math.min(earliestPassed, keepAlives.shortest()), firstPending());
+    if (worstLateness > MARGIN && earliest <= elapsed()) {
+      run.finish(Json.object("void",
+          "the run fell " + (long) worstLateness
+              + " ms behind the scenario's clock with a deadline in reach"));
+    }
+  }
+
+  private void forgiveLateness(double time) {
+    passDeadlines();
+    noteLateness(0);
+    if (firstPending() - time >= FAR && !hasNearSeries && !keepAlives.anyNearWithWorker()
+        && unsettledSince == NONE) {
+      origin = Math.max(origin, realTime() - time);
+      worstLateness = 0;
+      earliestPassed = NONE;
+    }
+  }
+
+  private double firstPending() {
+    return pendingByDue.isEmpty() ? NONE : pendingByDue.first().due();
+  }
+
+  private static ThreadTime threadTime() {
+    return ScenarioThread.current().time;
+  }
+
+  private double realTime() {
+    return (System.nanoTime() - startNanos) / 1e6;
+  }
+
+  private synchronized double elapsed() {
+    return realTime() - origin;
   }
 }

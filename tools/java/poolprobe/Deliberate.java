@@ -1,8 +1,11 @@
 package poolprobe;
 
+import static java.util.concurrent.TimeUnit.DAYS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.gson.JsonObject;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Delayed;
@@ -84,6 +87,26 @@ final class Deliberate {
   void sawQueuedSeriesRun() {
     seen = "Java queues a periodic future twice if it is run by hand while queued; the C++ "
         + "executor moves it";
+  }
+
+  /** `queued` are the timers in one pool's queue. */
+  void sawTimers(List<Delayed> queued) {
+    Comparator<Delayed> byDelay = Comparator.comparingLong(timer -> timer.getDelay(NANOSECONDS));
+    if (queued.isEmpty()) {
+      return;
+    }
+    Delayed soonest = Collections.min(queued, byDelay);
+    Delayed latest = Collections.max(queued, byDelay);
+    boolean farApart = latest.getDelay(DAYS) - soonest.getDelay(DAYS) > 1;
+    if (farApart && soonest.compareTo(latest) > 0) {
+      seen = "on JDK 17 the longest delay sorts ahead of an overdue task, and starves it; in the "
+          + "C++ executor it cannot";
+    }
+  }
+
+  void sawWaitOutlastItsTimeout() {
+    seen = "Java's awaitTermination waits past its timeout while the terminated hook runs; the C++ "
+        + "executor keeps its timeout";
   }
 
   /** `returned` came from shutdownNow. */

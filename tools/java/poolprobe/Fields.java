@@ -35,18 +35,30 @@ final class Fields {
   /** Takes no pool's main lock, which a thread held in a hook may own. */
   JsonObject traceFrame() {
     var frame = new JsonObject();
-    frame.add("threads", Json.of(first(run.threads.names())));
+    var more = new JsonObject();
+    List<String> threads = first(run.threads.names(), "threads", more);
+    frame.add("threads", Json.of(threads));
+    Map<String, String> running = new TreeMap<>();
+    for (ScenarioThread thread : run.threads.live()) {
+      if (thread.task != null && threads.contains(thread.getName())) {
+        running.put(thread.getName(), thread.task);
+      }
+    }
+    frame.add("running", Json.of(running));
     BlockingQueue<Runnable> queue = run.pools.get("").queue();
     if (queue != null) {
-      frame.add("queue", Json.of(run.names.ofAll(first(inTakingOrder(queue)))));
+      frame.add("queue", Json.of(run.names.ofAll(first(inTakingOrder(queue), "queue", more))));
     }
     for (String name : List.of("outcomes", "ran_on")) {
       JsonObject all = run.journal.field(name).getAsJsonObject();
       var kept = new JsonObject();
-      for (String task : first(new ArrayList<>(all.keySet()))) {
+      for (String task : first(new ArrayList<>(all.keySet()), "outcomes", more)) {
         kept.add(task, all.get(task));
       }
       frame.add(name, kept);
+    }
+    if (more.size() > 0) {
+      frame.add("more", more);
     }
     return frame;
   }
@@ -123,7 +135,12 @@ final class Fields {
     return queued;
   }
 
-  private static <T> List<T> first(List<T> all) {
-    return all.subList(0, Math.min(all.size(), TRACE_WIDTH));
+  /** The part of a list that a trace keeps. If that is full, `more` gets the number left out. */
+  private static <T> List<T> first(List<T> all, String field, JsonObject more) {
+    if (all.size() < TRACE_WIDTH) {
+      return all;
+    }
+    more.addProperty(field, all.size() - TRACE_WIDTH);
+    return all.subList(0, TRACE_WIDTH);
   }
 }

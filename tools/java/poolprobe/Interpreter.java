@@ -42,13 +42,13 @@ final class Interpreter {
   void perform(Node step, Frame frame) {
     ScenarioThread thread = ScenarioThread.current();
     Activity outer = thread.activity;
-    run.clock.checkpoint();
+    run.clock.advance();
     thread.activity = new Activity(step, frame);
     try {
       record(step.text("as"), frame.repeats(), () -> steps.perform(step, frame));
     } finally {
       thread.activity = outer;
-      run.clock.checkpoint();
+      run.clock.advance();
     }
   }
 
@@ -75,7 +75,9 @@ final class Interpreter {
       run.deliberate.stackOverflowed(overflow);
     }
     if (thrown instanceof OutOfMemoryError && !run.threads.hasFailedOnPurpose()) {
-      run.fail("the JVM ran out of memory or threads: " + thrown.getMessage());
+      run.finish(Json.object("error",
+          "the JVM ran out of memory or threads: " + thrown.getMessage(), "short_of_threads",
+          String.valueOf(thrown.getMessage()).contains("native thread"), "retire", true));
     }
     return Thrown.describe(thrown);
   }

@@ -1,7 +1,5 @@
 package poolprobe;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import java.util.HashSet;
 import java.util.Set;
 
@@ -33,7 +31,7 @@ final class KeepAlives {
     }
   }
 
-  /** In nanoseconds. */
+  /** In milliseconds. */
   long shortest() {
     return shortest;
   }
@@ -67,7 +65,7 @@ final class KeepAlives {
 
   private void add(String key, long millis) {
     if (millis > 0) {
-      shortest = Math.min(shortest, MILLISECONDS.toNanos(millis));
+      shortest = Math.min(shortest, millis);
     }
     if (Clock.isNear(millis)) {
       nearPools.add(key);

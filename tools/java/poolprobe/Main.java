@@ -14,12 +14,20 @@ import java.nio.file.Path;
 public final class Main {
   private static final PrintStream OUT = new PrintStream(System.out, true, StandardCharsets.UTF_8);
 
+  /** A shell's status for a command that cannot be run, which ends the whole check. */
+  private static final int CANNOT_START = 126;
+
   private Main() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
     if (args.length != 1) {
       System.err.println("usage: poolprobe.Main FILE | --serve");
       System.exit(2);
+    }
+    String lack = Settler.whatIsLacking();
+    if (lack != null) {
+      System.err.println(lack);
+      System.exit(CANNOT_START);
     }
     if (args[0].equals("--serve")) {
       serve();

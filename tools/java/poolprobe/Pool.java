@@ -6,8 +6,10 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionService;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -39,6 +41,11 @@ final class Pool {
   private final List<JsonObject> afterExecute = new ArrayList<>();
   private final List<JsonObject> rejected = new ArrayList<>();
   private final List<String> factoryCalls = new ArrayList<>();
+
+  /** Each thread in awaitTermination, to the real time of its deadline in milliseconds. */
+  private final Map<Thread, Double> terminationWaits = new ConcurrentHashMap<>();
+
+  private volatile boolean inTerminatedHook;
   private int terminatedCalls;
   private int threadsCreated;
 
@@ -107,7 +114,6 @@ final class Pool {
   }
 
   void beforeExecute(Runnable task) {
-    run.clock.timers.taken(task);
     run.hooks.fire("before_execute", key, task);
   }
 
@@ -124,7 +130,27 @@ final class Pool {
     synchronized (this) {
       terminatedCalls++;
     }
-    run.hooks.fire("terminated", key, null);
+    inTerminatedHook = true;
+    try {
+      run.hooks.fire("terminated", key, null);
+    } finally {
+      inTerminatedHook = false;
+    }
+  }
+
+  boolean awaitTermination(long millis) throws InterruptedException {
+    Thread waiter = Thread.currentThread();
+    terminationWaits.put(waiter, System.nanoTime() / 1e6 + millis);
+    try {
+      return service.awaitTermination(millis, MILLISECONDS);
+    } finally {
+      terminationWaits.remove(waiter);
+    }
+  }
+
+  boolean holdsUpAnExpiredWait() {
+    double now = System.nanoTime() / 1e6;
+    return inTerminatedHook && terminationWaits.values().stream().anyMatch(end -> end <= now);
   }
 
   private ScheduledThreadPoolExecutor scheduled() {

@@ -30,7 +30,7 @@ final class PoolSteps {
       case "submit" -> run.publish(task, pool.service.submit((Callable<String>) run.task(task)));
       case "completion_submit" -> run.publish(task, pool.completions.submit(run.task(task)));
       case "schedule", "schedule_at_fixed_rate", "schedule_with_fixed_delay" ->
-        run.publish(task, run.clock.timers.schedule((ScheduledExecutorService) pool.service, step));
+        run.publish(task, run.timers.schedule((ScheduledExecutorService) pool.service, step));
       case "shutdown" -> pool.service.shutdown();
       case "purge" -> pool.executor().purge();
       case "set" -> pool.set(step);
@@ -49,10 +49,10 @@ final class PoolSteps {
     return switch (step.text("do")) {
       case "invoke_all" -> invokeAll();
       case "invoke_any" ->
-        step.has("timeout_ms")
-            ? run.clock.cancelling(step,
-                  millis -> pool.naming.invokeAny(tasks(), millis, MILLISECONDS), winner -> false)
-            : pool.naming.invokeAny(tasks());
+        run.waiting(step,
+            ()
+                -> pool.naming.invokeAny(tasks()),
+            millis -> pool.naming.invokeAny(tasks(), millis, MILLISECONDS));
       case "shutdown_now" -> {
         List<Runnable> returned = shutdownNow();
         pool.returned = returned;
@@ -66,9 +66,8 @@ final class PoolSteps {
       case "prestart_all_core_threads" -> pool.executor().prestartAllCoreThreads();
       case "completion_take" -> run.names.of(pool.completions.take());
       case "completion_poll" ->
-        run.names.of(step.has("timeout_ms")
-                ? run.clock.timed(step, millis -> pool.completions.poll(millis, MILLISECONDS))
-                : pool.completions.poll());
+        run.names.of(run.waiting(
+            step, pool.completions::poll, millis -> pool.completions.poll(millis, MILLISECONDS)));
       default -> onQueue(frame);
     };
   }
@@ -80,10 +79,9 @@ final class PoolSteps {
         step.has("timeout_ms") ? insert(queue, run.task(task)) : queue.offer(run.task(task));
       case "put" -> insert(queue, run.task(task));
       case "requeue" -> insert(queue, frame.subject());
-      case "take" -> run.names.of(run.clock.awaitingTimers(step, queue::take, null));
+      case "take" -> run.names.of(queue.take());
       case "poll" ->
-        run.names.of(run.clock.awaitingTimers(
-            step, queue::poll, millis -> queue.poll(millis, MILLISECONDS)));
+        run.names.of(run.waiting(step, queue::poll, millis -> queue.poll(millis, MILLISECONDS)));
       case "peek" -> {
         run.deliberate.sawHead(queue);
         yield run.names.of(queue.peek());
@@ -103,7 +101,7 @@ final class PoolSteps {
 
   private Object insert(BlockingQueue<Runnable> queue, Runnable item) throws Exception {
     if (step.has("timeout_ms")) {
-      return run.clock.timed(step, millis -> queue.offer(item, millis, MILLISECONDS));
+      return run.timed(step, millis -> queue.offer(item, millis, MILLISECONDS));
     }
     queue.put(item);
     return Interpreter.OK;
@@ -119,12 +117,10 @@ final class PoolSteps {
 
   private List<String> invokeAll() throws Exception {
     List<Task> tasks = tasks();
-    List<Future<String>> futures = step.has("timeout_ms")
-        ? run.clock.cancelling(step,
-              millis
-              -> pool.naming.invokeAll(tasks, millis, MILLISECONDS),
-              all -> all.stream().anyMatch(Future::isCancelled))
-        : pool.naming.invokeAll(tasks);
+    List<Future<String>> futures = run.waiting(step,
+        ()
+            -> pool.naming.invokeAll(tasks),
+        millis -> pool.naming.invokeAll(tasks, millis, MILLISECONDS));
     List<String> states = new ArrayList<>();
     for (int i = 0; i < tasks.size(); i++) {
       run.publish(tasks.get(i).name(), futures.get(i));
@@ -144,8 +140,7 @@ final class PoolSteps {
   }
 
   private boolean awaitTermination() throws Exception {
-    return run.clock.awaitingTimers(
-        step, null, millis -> pool.service.awaitTermination(millis, MILLISECONDS));
+    return run.timed(step, pool::awaitTermination);
   }
 
   private int cancelReturned() {

@@ -4,10 +4,12 @@ import com.google.gson.JsonObject;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * One run of one scenario: its parts, and its answer once there is one.
@@ -24,6 +26,7 @@ final class Run {
   final Interpreter interpreter = new Interpreter(this);
   final Fields fields = new Fields(this);
   final Script script = new Script(this);
+  final Timers timers = new Timers(this);
   final Clock clock;
   final Hooks hooks;
 
@@ -34,6 +37,7 @@ final class Run {
   final Map<String, Future<?>> futures = new ConcurrentHashMap<>();
 
   private final Map<String, Task> tasks = new ConcurrentHashMap<>();
+  private final Thread supervisor = Thread.currentThread();
   private final Random jitter;
   private volatile JsonObject answer;
 
@@ -79,6 +83,21 @@ final class Run {
     futures.put(task, future);
   }
 
+  interface TimedCall<T> {
+    T call(long millis) throws Exception;
+  }
+
+  /** Makes a call with the step's timeout. */
+  <T> T timed(Node step, TimedCall<T> call) throws Exception {
+    long millis = step.number("timeout_ms");
+    return clock.timed(millis, () -> call.call(millis));
+  }
+
+  /** Makes the timed form of a call if the step has a timeout. */
+  <T> T waiting(Node step, Callable<T> untimed, TimedCall<T> timed) throws Exception {
+    return step.has("timeout_ms") ? timed(step, timed) : untimed.call();
+  }
+
   /** Spins, because a sleeping thread would look settled. */
   void jitter() {
     if (jitter != null && jitter.nextBoolean()) {
@@ -100,7 +119,7 @@ final class Run {
     if (answer == null) {
       deliberate.addTo(first);
       answer = first;
-      notifyAll();
+      callSupervisor();
     }
   }
 
@@ -108,11 +127,23 @@ final class Run {
     return answer != null;
   }
 
-  /** Null if there is none after that long. */
-  synchronized JsonObject awaitAnswer(long millis) throws InterruptedException {
-    if (answer == null) {
-      wait(millis);
-    }
+  /** Ends the supervisor's current or next pause. */
+  void callSupervisor() {
+    LockSupport.unpark(supervisor);
+  }
+
+  /** Null until there is one. */
+  JsonObject answer() {
     return answer;
+  }
+
+  /** Call with the process settled: some differences show only in a state that lasts. */
+  void lookForDeliberateDifferences() {
+    timers.lookForDeliberateDifference();
+    for (Pool pool : pools.values()) {
+      if (pool.holdsUpAnExpiredWait()) {
+        deliberate.sawWaitOutlastItsTimeout();
+      }
+    }
   }
 }

@@ -11,8 +11,10 @@ final class ScenarioThread extends Thread {
   /** The innermost step in progress, or null. */
   volatile Activity activity;
 
-  /** The latest deadline that this thread has waited out. Only this thread uses it. */
-  long waitedUntil;
+  /** The task whose body it is in, or null. */
+  volatile String task;
+
+  final Clock.ThreadTime time = new Clock.ThreadTime();
 
   /** Null until the thread runs. */
   volatile KernelThread kernel;

@@ -63,16 +63,16 @@ final class Script implements Runnable {
     List<Node> steps = run.scenario.children("steps");
     for (int i = 0; i < steps.size() && !run.isOver(); i++) {
       place = "steps[" + i + "]";
-      run.clock.rebaseIfIdle();
+      run.clock.forgiveLateness();
       currentStep = i;
       run.interpreter.perform(steps.get(i), Frame.SCRIPT);
       currentStep = -1;
-      long returnedAt = run.clock.nominal();
       settler.awaitSettled();
-      run.clock.checkAgainst(returnedAt);
+      run.lookForDeliberateDifferences();
       if (i < tracedSteps) {
         trace.add(run.fields.traceFrame());
       }
+      run.clock.mainSawSettled();
     }
   }
 }

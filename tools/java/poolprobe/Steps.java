@@ -110,19 +110,19 @@ final class Steps {
   private Object acquire(Node step) throws Exception {
     Semaphore semaphore = run.semaphores.get(step.text("semaphore"));
     if (step.has("timeout_ms")) {
-      return run.clock.timed(step, millis -> semaphore.tryAcquire(millis, MILLISECONDS));
+      return run.timed(step, millis -> semaphore.tryAcquire(millis, MILLISECONDS));
     }
     semaphore.acquire();
     return Interpreter.OK;
   }
 
   private Object get(Future<?> future, Node step) throws Exception {
-    return run.clock.awaitingTimers(step, future::get, millis -> future.get(millis, MILLISECONDS));
+    return run.waiting(step, future::get, millis -> future.get(millis, MILLISECONDS));
   }
 
   private long delayLeft(String task, long unitNanos) {
     Future<?> future = run.future(task);
-    if (!run.clock.timers.isScheduled(future)) {
+    if (!run.timers.isScheduled(future)) {
       throw run.fail(
           "the future of " + task + " has no delay: it does not come from a schedule step");
     }

@@ -1,5 +1,6 @@
 package poolprobe;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import com.google.gson.JsonObject;
@@ -11,13 +12,15 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 
 /** Starts a run, watches it for a main that is stuck or starved, and cleans up after it. */
 final class Supervisor {
-  private static final long LOOK_EVERY_MILLIS = 3;
+  private static final long LOOK_EVERY_NANOS = 3_000_000;
+  private static final long WHILE_A_SLEEPER_WAITS_NANOS = 100_000;
   private static final long CLEAN_UP_SECONDS = 5;
   private static final int WAITERS_SHOWN = 20;
-  private static final int LOOKS_BETWEEN_STACK_SAMPLES = 50;
+  private static final long BETWEEN_STACK_SAMPLES_NANOS = 150_000_000;
   private static final int SAMPLES_THAT_PROVE_LIVELOCK = 4;
 
   /** Cleaning takes the pools' locks, which a deadlocked scenario may hold for ever. */
@@ -35,9 +38,17 @@ final class Supervisor {
   JsonObject supervise() throws InterruptedException {
     run.threads.startMain(run.script);
     JsonObject answer;
-    for (int looks = 1; (answer = run.awaitAnswer(LOOK_EVERY_MILLIS)) == null; looks++) {
-      look();
-      if (looks % LOOKS_BETWEEN_STACK_SAMPLES == 0) {
+    long pause = LOOK_EVERY_NANOS;
+    long nextSample = System.nanoTime() + BETWEEN_STACK_SAMPLES_NANOS;
+    while ((answer = run.answer()) == null) {
+      long began = System.nanoTime();
+      LockSupport.parkNanos(pause);
+      boolean wasCalled = System.nanoTime() - began < pause;
+      pause = look()  ? LOOK_EVERY_NANOS
+          : wasCalled ? WHILE_A_SLEEPER_WAITS_NANOS
+                      : Math.min(2 * pause, LOOK_EVERY_NANOS);
+      if (System.nanoTime() - nextSample > 0) {
+        nextSample = System.nanoTime() + BETWEEN_STACK_SAMPLES_NANOS;
         lookForLivelock();
       }
     }
@@ -48,27 +59,32 @@ final class Supervisor {
     return answer;
   }
 
-  private void look() {
+  /** Watches while main is in a step. False if some thread was not at rest. */
+  private boolean look() {
     int step = run.script.currentStep();
     if (step < 0) {
-      return;
+      return false;
     }
     long events = run.clock.events();
-    boolean timeCanHelp = run.clock.hasSomethingToCome();
-    List<Clock.Wait> mainWaits = run.clock.mainWaits();
-    if (!settler.isSettled()) {
-      return;
+    boolean timeMayHelp = mayTimeHelp();
+    if (timeMayHelp && !run.clock.awaitsSettling()) {
+      return true;
     }
-    for (Clock.Wait wait : mainWaits) {
-      wait.sawSettled = true;
+    Activity blocked = run.threads.main().activity;
+    if (!settler.isSettled() || blocked == null || run.script.currentStep() != step) {
+      return false;
     }
-    if (!timeCanHelp && !run.clock.hasSomethingToCome()) {
-      Activity blocked = run.threads.main().activity;
-      if (blocked != null && run.script.currentStep() == step && run.clock.events() == events) {
-        run.fail(
-            "stuck: main " + blocked.describeWait() + " (steps[" + step + "])" + otherWaiters());
-      }
+    if (timeMayHelp || mayTimeHelp()) {
+      run.lookForDeliberateDifferences();
+      run.clock.supervisorSawSettled(events);
+    } else if (run.clock.events() == events) {
+      run.fail("stuck: main " + blocked.describeWait() + " (steps[" + step + "])" + otherWaiters());
     }
+    return true;
+  }
+
+  private boolean mayTimeHelp() {
+    return run.clock.hasWaits() || run.timers.anyToCome();
   }
 
   /** Unlinking a waiter that gave up takes microseconds, but for a defect of JDK 17. */
@@ -121,7 +137,7 @@ final class Supervisor {
       for (Pool pool : run.pools.values()) {
         pool.service.shutdownNow();
       }
-      live.get(live.size() - 1).join(LOOK_EVERY_MILLIS);
+      NANOSECONDS.timedJoin(live.get(live.size() - 1), LOOK_EVERY_NANOS);
     }
     return true;
   }

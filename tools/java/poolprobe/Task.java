@@ -28,13 +28,18 @@ final class Task implements Runnable, Callable<String>, Names.Named {
   @Override
   public String call() {
     run.jitter();
-    run.clock.checkpoint();
+    run.clock.advance();
     int turn = run.journal.taskStarted(name);
+    ScenarioThread thread = ScenarioThread.current();
+    String outer = thread.task;
+    thread.task = name;
     try {
       run.interpreter.perform(body, Frame.ofTask(name, turn));
     } catch (Throwable thrown) {
       run.journal.taskEnded(name, turn, run.interpreter.describe(thrown));
       throw thrown;
+    } finally {
+      thread.task = outer;
     }
     run.journal.taskEnded(name, turn, "returned");
     return name;

@@ -3,11 +3,10 @@ package poolprobe;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.ExecutorService;
@@ -15,30 +14,31 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadPoolExecutor;
 
-/** The clock's record of scheduled tasks. The clock's monitor guards it. */
+/** Schedules tasks, and tells the clock of their runs. */
 final class Timers {
   /** How long after its due time a task may still be about to start. */
   private static final long OVERDUE_MILLIS = 200;
 
-  private final Run run;
-  private final Clock clock;
-  private final Map<Object, Timer> byFuture = new IdentityHashMap<>();
-  private final TreeSet<Long> nearDueTimes = new TreeSet<>();
-  private final Deque<Timer> nearSeries = new ArrayDeque<>();
+  /** Only a delay of centuries can make the JDK's comparison of two times overflow. */
+  private static final long CENTURY_MILLIS = 100L * 365 * 24 * 3_600_000;
 
-  Timers(Run run, Clock clock) {
+  private final Run run;
+  private final Map<Object, Timer> byFuture = new IdentityHashMap<>();
+  private volatile boolean anyCenturiesAway;
+
+  Timers(Run run) {
     this.run = run;
-    this.clock = clock;
   }
 
-  /** What one schedule step hands to the pool: the task, with the clock told of each run. */
+  /** What one schedule step hands to the pool. */
   private final class Timer implements Runnable, Callable<String>, Names.Named {
     final ExecutorService pool;
     final Task task;
     final boolean fixedRate;
     final long periodMillis;
-    long due;
-    Future<?> future;
+    volatile Clock.Deadline nextRun;
+    volatile Future<?> future;
+    volatile boolean running;
 
     Timer(ExecutorService pool, Node step) {
       this.pool = pool;
@@ -54,8 +54,13 @@ final class Timers {
 
     @Override
     public String call() {
-      reach();
-      return task.call();
+      run.clock.timerFired(nextRun);
+      running = true;
+      try {
+        return task.call();
+      } finally {
+        running = false;
+      }
     }
 
     @Override
@@ -64,38 +69,16 @@ final class Timers {
         run.deliberate.sawQueuedSeriesRun();
       }
       call();
-      synchronized (clock) {
-        arm(fixedRate ? due : clock.nominal(), periodMillis);
-      }
-    }
-
-    void arm(long from, long millis) {
-      due = Clock.plus(from, millis);
-      if (millis > 0) {
-        clock.arm(due);
-      }
-      if (Clock.isNear(millis)) {
-        nearDueTimes.add(due);
-      }
-    }
-
-    /** A caller that runs the future by hand, ahead of its time, does not move the clock. */
-    void reach() {
-      synchronized (clock) {
-        if (future == null || ((Delayed) future).getDelay(NANOSECONDS) <= 0) {
-          clock.advanceTo(due);
-        }
-      }
+      nextRun = fixedRate ? run.clock.addTimerAfter(nextRun, periodMillis)
+                          : run.clock.addTimer(periodMillis);
     }
 
     /** A preset hides its queue, but no worker takes a timer ahead of its time. */
     boolean isStillQueued() {
-      synchronized (clock) {
-        return future != null
-            && (pool instanceof ThreadPoolExecutor executor
-                    ? executor.getQueue().contains(future)
-                    : ((Delayed) future).getDelay(NANOSECONDS) > 0);
-      }
+      return future != null
+          && (pool instanceof ThreadPoolExecutor executor
+                  ? executor.getQueue().contains(future)
+                  : ((Delayed) future).getDelay(NANOSECONDS) > 0);
     }
 
     boolean isToCome() {
@@ -107,71 +90,58 @@ final class Timers {
   Future<?> schedule(ScheduledExecutorService pool, Node step) {
     var timer = new Timer(pool, step);
     long delay = step.number("delay_ms");
-    synchronized (clock) {
-      timer.arm(clock.nominal(), delay);
+    if (timer.fixedRate) {
+      run.clock.beginSeries(delay, timer.periodMillis);
     }
-    Future<?> future;
+    if (Math.max(delay, timer.periodMillis) > CENTURY_MILLIS) {
+      anyCenturiesAway = true;
+    }
+    timer.nextRun = run.clock.addTimer(delay);
     if (!step.has("period_ms")) {
-      future = pool.schedule((Callable<String>) timer, delay, MILLISECONDS);
+      timer.future = pool.schedule((Callable<String>) timer, delay, MILLISECONDS);
     } else if (timer.fixedRate) {
-      future = pool.scheduleAtFixedRate(timer, delay, timer.periodMillis, MILLISECONDS);
+      timer.future = pool.scheduleAtFixedRate(timer, delay, timer.periodMillis, MILLISECONDS);
     } else {
-      future = pool.scheduleWithFixedDelay(timer, delay, timer.periodMillis, MILLISECONDS);
+      timer.future = pool.scheduleWithFixedDelay(timer, delay, timer.periodMillis, MILLISECONDS);
     }
-    synchronized (clock) {
-      timer.future = future;
-      byFuture.put(future, timer);
-      if (Clock.isNear(timer.periodMillis) && delay < Clock.NEAR_MILLIS) {
-        nearSeries.add(timer);
-      }
+    synchronized (this) {
+      byFuture.put(timer.future, timer);
     }
-    return future;
+    return timer.future;
   }
 
-  boolean isScheduled(Future<?> future) {
-    synchronized (clock) {
-      return byFuture.containsKey(future);
-    }
-  }
-
-  /** A worker has this from the queue: if it is a timer, its hooks run at its due time too. */
-  void taken(Runnable queued) {
-    synchronized (clock) {
-      Timer timer = byFuture.get(queued);
-      if (timer != null) {
-        timer.reach();
-      }
-    }
-  }
-
-  /** Moves the clock to the latest due time that passed while a call was blocked. */
-  void catchUp(long began, long ended) {
-    synchronized (clock) {
-      Long due = nearDueTimes.floor(ended);
-      if (due != null && due > began) {
-        clock.advanceTo(due);
-      }
-    }
-  }
-
-  boolean anyNear() {
-    while (!nearSeries.isEmpty()
-        && (nearSeries.peek().future.isDone() || nearSeries.peek().pool.isTerminated())) {
-      nearSeries.remove();
-    }
-    return !nearSeries.isEmpty() || nearDueTimes.higher(clock.nominal()) != null;
-  }
-
-  void forgetPast() {
-    nearDueTimes.clear();
+  synchronized boolean isScheduled(Future<?> future) {
+    return byFuture.containsKey(future);
   }
 
   boolean anyToCome() {
-    for (Timer timer : byFuture.values()) {
+    for (Timer timer : all()) {
       if (timer.isToCome()) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Call with the process settled. */
+  void lookForDeliberateDifference() {
+    if (!anyCenturiesAway) {
+      return;
+    }
+    for (Pool pool : run.pools.values()) {
+      List<Delayed> queued = new ArrayList<>();
+      for (Timer timer : all()) {
+        boolean isQueued = pool.queue() != null ? pool.queue().contains(timer.future)
+                                                : !timer.running && !timer.future.isDone();
+        if (timer.pool == pool.service && isQueued) {
+          queued.add((Delayed) timer.future);
+        }
+      }
+      run.deliberate.sawTimers(queued);
+    }
+  }
+
+  private synchronized List<Timer> all() {
+    return new ArrayList<>(byFuture.values());
   }
 }
