@@ -32,5 +32,18 @@ endif()
 
 if(POOLPROBE_TESTS)
   file(GLOB juc_test_sources CONFIGURE_DEPENDS tests/*.cpp)
-  poolprobe_test(juc_tests SOURCES ${juc_test_sources} LIBRARIES juc)
+  poolprobe_test(juc_tests SOURCES ${juc_test_sources} LIBRARIES juc ${CMAKE_DL_LIBS})
+
+  # A sanitizer has an allocator of its own, and keeps modules loaded.
+  if(NOT POOLPROBE_SANITIZE AND NOT BUILD_SHARED_LIBS)
+    add_library(juc_plug_in MODULE tests/plug_in/plug_in.cpp)
+    target_link_libraries(juc_plug_in PRIVATE juc)
+    target_link_options(juc_plug_in PRIVATE
+                        LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/tests/plug_in/exports.map)
+    target_compile_definitions(juc_tests PRIVATE JUC_PLUG_IN="$<TARGET_FILE:juc_plug_in>")
+    add_dependencies(juc_tests juc_plug_in)
+
+    poolprobe_test(juc_memory_tests LIBRARIES juc
+                   SOURCES tests/memory/footprint_test.cpp tests/memory/out_of_memory_test.cpp)
+  endif()
 endif()

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "platform.hpp"
+#include "process.hpp"
 
 #if __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>  // its macros are empty without AddressSanitizer
@@ -50,7 +51,7 @@ class Depot {
   // Makes room in a full magazine.
   void unload(Magazine& full, std::size_t size_class) {
     {
-      const std::lock_guard lock(mutex_);
+      const std::lock_guard lock(stock_mutex());
       if (count_ + full.count <= kDepotBytesPerClass / block_bytes(size_class)) {
         std::copy_n(full.blocks.begin(), full.count, blocks_.begin() + count_);
         count_ += std::exchange(full.count, 0);
@@ -60,14 +61,13 @@ class Depot {
   }
 
   void reload(Magazine& empty) {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(stock_mutex());
     empty.count = std::min(count_, kBlocksPerMagazine);
     count_ -= empty.count;
     std::copy_n(blocks_.begin() + count_, empty.count, empty.blocks.begin());
   }
 
  private:
-  std::mutex mutex_;
   std::size_t count_ = 0;
   std::array<void*, kDepotBytesPerClass / kSizeStep> blocks_{};
 };
@@ -80,22 +80,36 @@ constinit thread_local struct {
   enum { kUnused, kOpen, kClosed } state = kUnused;
 } thread_cache;
 
+void close_thread_cache() {
+  thread_cache.state = thread_cache.kClosed;
+  give_back_cached_blocks();
+}
+
 // False once this thread's cache has been handed back.
 bool open_thread_cache() {
-  struct Closer {
-    ~Closer() {
-      thread_cache.state = thread_cache.kClosed;
-      for (std::size_t i = 0; i < kSizeClasses; ++i) depots[i].unload(thread_cache.magazines[i], i);
-    }
-  };
   if (thread_cache.state == thread_cache.kUnused) [[unlikely]] {
-    static thread_local const Closer closer;
-    thread_cache.state = thread_cache.kOpen;
+    const bool will_be_closed = call_at_thread_exit(ExitHook::kBlockCache, close_thread_cache);
+    thread_cache.state = will_be_closed ? thread_cache.kOpen : thread_cache.kClosed;
   }
   return thread_cache.state == thread_cache.kOpen;
 }
 
+[[gnu::destructor(101)]] void free_blocks_on_unload() {
+  close_thread_cache();
+  for (Depot& depot : depots) {
+    Magazine magazine;
+    for (depot.reload(magazine); magazine.count > 0; depot.reload(magazine)) magazine.free_all();
+  }
+}
+
 }  // namespace
+
+void give_back_cached_blocks() noexcept {
+  for (std::size_t size_class = 0; size_class < kSizeClasses; ++size_class) {
+    Magazine& magazine = thread_cache.magazines[size_class];
+    if (magazine.count > 0) depots[size_class].unload(magazine, size_class);
+  }
+}
 
 void* allocate_block(std::size_t bytes) {
   const std::size_t size_class = (bytes - 1) / kSizeStep;

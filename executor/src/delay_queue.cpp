@@ -1,7 +1,6 @@
 #include "delay_queue.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <mutex>
 
 namespace juc::detail {
@@ -21,6 +20,20 @@ void DelayQueue::add(TimerNode& node, DueTime due, Task task) {
 Task DelayQueue::withdraw(TimerNode& node) {
   const std::lock_guard lock(mutex_);
   return node.is_queued() ? heap_.erase(node) : Task();
+}
+
+Task DelayQueue::take_first() {
+  const std::lock_guard lock(mutex_);
+  return heap_.empty() ? Task() : heap_.erase(*heap_.front().node);
+}
+
+std::optional<AnyFuture> DelayQueue::find_next(const Predicate& matches, std::size_t& place) const {
+  const std::lock_guard lock(mutex_);
+  for (place = std::min(place, heap_.size()); place > 0;) {
+    const Task& task = heap_.entries()[--place].node->task;
+    if (matches(task)) return task.future();
+  }
+  return std::nullopt;
 }
 
 bool DelayQueue::offer(Task& /*task*/) {
@@ -82,24 +95,29 @@ Task DelayQueue::poll_for(Duration timeout) {
   }
 }
 
-std::vector<TimerHeap::Entry> DelayQueue::first_matches(const Predicate& matches,
-                                                        std::size_t limit) const {
-  if (limit == 1 && !heap_.empty() && matches(heap_.front().node->task)) return {heap_.front()};
-  std::vector<TimerHeap::Entry> found;
-  std::ranges::copy_if(heap_.entries(), std::back_inserter(found),
-                       [&](const TimerHeap::Entry& entry) { return matches(entry.node->task); });
-  std::sort(found.begin(), found.end());
-  found.resize(std::min(limit, found.size()));
-  return found;
+TimerNode* DelayQueue::first_match(const Predicate& matches) const {
+  const TimerHeap::Entry* first = nullptr;
+  for (const TimerHeap::Entry& entry : heap_.entries()) {
+    if ((first == nullptr || entry < *first) && matches(entry.node->task)) first = &entry;
+    if (first == &heap_.front()) break;
+  }
+  return first != nullptr ? first->node : nullptr;
 }
 
-std::vector<Task> DelayQueue::remove_if(const Predicate& matches, std::size_t limit) {
-  std::vector<Task> removed;
-  const std::lock_guard lock(mutex_);
-  const std::vector<TimerHeap::Entry> found = first_matches(matches, limit);
-  removed.reserve(found.size());
-  for (const TimerHeap::Entry& entry : found) removed.push_back(heap_.erase(*entry.node));
-  return removed;
+std::vector<TimerHeap::Entry> DelayQueue::first_matches(const Predicate& matches,
+                                                        std::size_t limit) const {
+  std::vector<TimerHeap::Entry> found;
+  const auto add_if_it_matches = [&](const TimerHeap::Entry& entry) {
+    if (matches(entry.node->task)) found.push_back(entry);
+    return found.size() < limit;
+  };
+  if (limit >= heap_.size()) {
+    std::ranges::for_each(heap_.entries(), add_if_it_matches);
+    std::sort(found.begin(), found.end());
+  } else if (limit > 0) {
+    heap_.visit_in_order(add_if_it_matches);
+  }
+  return found;
 }
 
 std::vector<Task> DelayQueue::drain(std::size_t limit) {

@@ -15,12 +15,17 @@ namespace juc::detail {
 
 inline DueTime due_now() { return static_cast<DueTime>(platform::now()); }
 
-class DelayQueue final : public QueueBase {
+class DelayQueue final : public QueueBase<DelayQueue> {
  public:
   // `task` must keep `node` alive. A node that is queued already is moved.
   void add(TimerNode& node, DueTime due, Task task);
   // Empty if the node was not queued.
   Task withdraw(TimerNode& node);
+  // These two need no memory. The first takes a timer whether or not it is due.
+  Task take_first();
+  // The future of the next timer that matches, looking down from the heap's index `place`, which
+  // starts at kAll. The heap may change between calls, so one pass can miss a timer.
+  std::optional<AnyFuture> find_next(const Predicate& matches, std::size_t& place) const;
 
   // Both throw IllegalArgumentException: only the pool can give a task a due time.
   bool offer(Task& task) override;
@@ -28,18 +33,33 @@ class DelayQueue final : public QueueBase {
 
   Task poll() override;
   Task poll_for(Duration timeout) override;
-  std::vector<Task> remove_if(const Predicate& matches, std::size_t limit) override;
   std::vector<Task> drain(std::size_t limit) override;
   std::vector<TaskInfo> snapshot(std::size_t limit) const override;
   int size() const override;
   int remaining_capacity() const override { return kUnbounded; }
 
+  // For QueueBase.
+  template <class Matches, class Out>
+  void extract(const Matches& matches, std::size_t limit, Out& out) {
+    const std::lock_guard lock(mutex_);
+    if (limit == 1) {
+      TimerNode* first = first_match(std::cref(matches));
+      out.reserve(first != nullptr ? 1 : 0);
+      if (first != nullptr) out.push_back(heap_.erase(*first));
+      return;
+    }
+    const std::vector<TimerHeap::Entry> found = first_matches(std::cref(matches), limit);
+    out.reserve(found.size());
+    for (const TimerHeap::Entry& entry : found) out.push_back(heap_.erase(*entry.node));
+  }
+
  private:
+  TimerNode* first_match(const Predicate& matches) const;
   Task take_due();
   void hand_over(WakingLock& lock);
   std::vector<TimerHeap::Entry> first_matches(const Predicate& matches, std::size_t limit) const;
 
-  mutable Mutex mutex_;
+  mutable Mutex mutex_{Mutex::CheapToUnlock()};
   TimerHeap heap_;
   DueTime latest_clock_reading_ = 0;
   WaitList takers_;

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "juc/completion_service.hpp"
+#include "juc/detail/cleanup.hpp"
 #include "juc/thread.hpp"
 #include "last_resort.hpp"
 #include "platform.hpp"
@@ -13,22 +14,9 @@ using detail::FutureRef;
 
 namespace {
 
-// Cancels the tasks that it covers, however invoke_all or invoke_any ends.
-class CancelOnExit {
- public:
-  explicit CancelOnExit(std::span<const FutureRef> states) : states_(states) {}
-  CancelOnExit(const CancelOnExit&) = delete;
-  CancelOnExit& operator=(const CancelOnExit&) = delete;
-
-  ~CancelOnExit() {
-    for (const FutureRef& state : states_) state->cancel(/*interrupt=*/true);
-  }
-
-  void cover(std::span<const FutureRef> states) { states_ = states; }
-
- private:
-  std::span<const FutureRef> states_;
-};
+void cancel_all(std::span<const FutureRef> states) {
+  for (const FutureRef& state : states) state->cancel(/*interrupt=*/true);
+}
 
 }  // namespace
 
@@ -38,7 +26,7 @@ void ExecutorService::submit_state(const FutureRef& state) {
 
 void ExecutorService::run_all(std::span<const FutureRef> states, Duration timeout) {
   const detail::Instant deadline = detail::deadline_after(timeout);
-  CancelOnExit cancel_the_unfinished(states);
+  detail::Cleanup cancel_the_unfinished([states] { cancel_all(states); });
   for (const FutureRef& state : states) {
     // The first task is judged by the timeout itself: any positive one lets it through.
     const bool is_first = &state == states.data();
@@ -49,22 +37,22 @@ void ExecutorService::run_all(std::span<const FutureRef> states, Duration timeou
   for (const FutureRef& state : std::views::reverse(states)) {
     if (!state->wait_for(detail::time_until(deadline))) return;
   }
-  cancel_the_unfinished.cover({});
+  cancel_the_unfinished.dismiss();
 }
 
 FutureRef ExecutorService::run_any(std::span<const FutureRef> states, Duration timeout) {
   if (states.empty()) throw IllegalArgumentException("invoke_any needs at least one task");
   const detail::Instant deadline = detail::deadline_after(timeout);
-  CancelOnExit cancel_the_losers({});
+  auto unsubmitted = states.begin();
+  // As in Java, a task whose submission threw is left alone, even if it was queued first.
+  const detail::Cleanup cancel_the_losers([&] { cancel_all({states.begin(), unsubmitted}); });
   detail::Completions completions(*this);
   std::exception_ptr latest_failure;
-  auto unsubmitted = states.begin();
   for (std::size_t failures = 0; failures < states.size(); ++failures) {
     std::optional<FutureRef> finished = completions.poll();
     while (!finished && unsubmitted != states.end()) {
-      completions.submit(*unsubmitted++);
-      // As in Java, a task whose submission threw is left alone, even if it was queued first.
-      cancel_the_losers.cover({states.begin(), unsubmitted});
+      completions.submit(*unsubmitted);
+      ++unsubmitted;
       finished = completions.poll();
     }
     if (!finished) finished = completions.poll_for(detail::time_until(deadline));
@@ -97,6 +85,7 @@ StopResult ExecutorService::stop_gracefully(Duration timeout) {
   if (!result.terminated) {
     result.never_started = shutdown_now();
     for (const Task& task : result.never_started) detail::abandon_future_of(task);
+    abandon_unlisted_tasks();
     result.terminated = await() || is_terminated();
   }
   if (interrupted) this_thread::interrupt();

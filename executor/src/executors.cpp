@@ -27,6 +27,9 @@ class Unconfigurable : public virtual ExecutorService {
   };
 
   Closable pool_;
+
+ private:
+  void abandon_unlisted_tasks() override { abandon_unlisted_tasks_of(pool_); }
 };
 
 class SingleScheduled final : public Unconfigurable<ScheduledThreadPoolExecutor>,

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <mutex>
-#include <ranges>
+
+#include "juc/detail/cleanup.hpp"
 
 namespace juc::detail {
 namespace {
@@ -15,33 +16,61 @@ constexpr std::size_t kSlotsAhead = 24;
 FifoQueue::~FifoQueue() {
   while (poll()) {
   }
-  if (tail_.cursor.segment != nullptr) stock_.recycle(tail_.cursor.segment);
+  if (tail_.cursor.segment != nullptr) Segment::recycle(tail_.cursor.segment);
+  Segment::trim_stock();
 }
 
 bool FifoQueue::offer(Task& task) {
+  const Offer first_try = try_add(task);
+  if (first_try != Offer::kSeemsFull) return first_try == Offer::kAdded;
+  head_.mutex.catch_up();
+  return try_add(task) == Offer::kAdded;
+}
+
+[[gnu::always_inline]] inline FifoQueue::Offer FifoQueue::try_add(Task& task) {
   WakingLock lock(tail_.mutex);
   const std::uint64_t added = tail_.count.load(std::memory_order_relaxed);
   if (added - tail_.other_count >= capacity_) {
-    tail_.other_count = head_.count.load(std::memory_order_acquire);
-    if (added - tail_.other_count >= capacity_) return false;
+    const Offer refusal = head_.mutex.is_locked() ? Offer::kSeemsFull : Offer::kFull;
+    tail_.other_count = head_.count.load();
+    if (added - tail_.other_count >= capacity_) return refusal;
   }
-  if (tail_.cursor.index == Segment::kSlots) [[unlikely]] {
+  if (tail_.cursor.slot == tail_.cursor.end) [[unlikely]] {
     extend_tail();
   }
-  Task* slot = tail_.cursor.segment->slot(tail_.cursor.index++);
+  Task* slot = tail_.cursor.slot++;
   ::new (slot) Task(std::move(task));
   prefetch_for_writing(slot + kSlotsAhead);
   tail_.count.store(added + 1, std::memory_order_release);
   takers_.task_added(lock);
-  return true;
+  return Offer::kAdded;
 }
 
 void FifoQueue::extend_tail() {
-  Segment* full = tail_.cursor.segment;
-  Segment* segment = stock_.get(tail_.count.load(std::memory_order_relaxed) -
-                                head_.count.load(std::memory_order_relaxed));
-  (full != nullptr ? full->next : first_segment_) = segment;
-  tail_.cursor = {segment, 0};
+  const std::uint64_t added = tail_.count.load(std::memory_order_relaxed);
+  const bool is_busy = added - added_when_idle_ >= 2 * kSlotsInSmallSegment;
+  Segment* segment = is_busy ? Segment::make_large() : Segment::make_small();
+  segment->previous = tail_.cursor.segment;
+  (segment->previous != nullptr ? segment->previous->next : first_) = segment;
+  tail_.cursor = SlotCursor(segment);
+}
+
+void FifoQueue::going_idle() {
+  {
+    const std::lock_guard lock(head_.mutex);
+    give_back_large_segment();
+  }
+  Segment::trim_stock();
+}
+
+// Under the head lock. An empty queue keeps at most a small segment.
+void FifoQueue::give_back_large_segment() {
+  const std::lock_guard lock(tail_.mutex);
+  if (fresh_tasks() > 0) return;
+  added_when_idle_ = tail_.count.load(std::memory_order_relaxed);
+  if (tail_.cursor.segment == nullptr || !tail_.cursor.segment->is_large()) return;
+  Segment::recycle(tail_.cursor.segment);
+  head_.cursor = tail_.cursor = {};
 }
 
 bool FifoQueue::offer_for(Task& task, Duration timeout) {
@@ -65,7 +94,10 @@ bool FifoQueue::offer_in_turn(Task& task) {
   WakingLock lock(head_.mutex);
   putter_woken_ = false;
   if (fresh_tasks() + 1 < capacity_) wake_putter(lock);
-  return offer(task);
+  Cleanup if_it_throws([&] { wake_putter(lock); });
+  const bool is_added = try_add(task) == Offer::kAdded;
+  if_it_throws.dismiss();
+  return is_added;
 }
 
 void FifoQueue::wake_putter(WakingLock& head_lock) {
@@ -76,37 +108,55 @@ void FifoQueue::wake_putter(WakingLock& head_lock) {
 
 // Under the head lock: how many tasks may be taken.
 std::uint64_t FifoQueue::fresh_tasks() const {
-  return tail_.count.load(std::memory_order_acquire) - head_.count.load(std::memory_order_relaxed);
+  return tail_.count.load() - head_.count.load(std::memory_order_relaxed);
+}
+
+std::uint64_t FifoQueue::exact_tasks() const {
+  tail_.mutex.catch_up();
+  return fresh_tasks();
 }
 
 bool FifoQueue::has_task() const {
-  const std::uint64_t taken = head_.count.load(std::memory_order_acquire);
-  return tail_.count.load(std::memory_order_acquire) != taken;
-}
-
-// A task must be queued at or after the cursor.
-Task* FifoQueue::next_slot(Cursor& cursor) const {
-  if (cursor.index == Segment::kSlots) [[unlikely]] {
-    cursor = {cursor.segment != nullptr ? cursor.segment->next : first_segment_, 0};
-  }
-  return cursor.segment->slot(cursor.index++);
+  const std::uint64_t taken = head_.count.load();
+  return tail_.count.load() != taken;
 }
 
 // The queue must not be empty.
-Task FifoQueue::pop(WakingLock& head_lock) {
-  Segment* before = head_.cursor.segment;
-  Task* slot = next_slot(head_.cursor);
-  Task task(std::move(*slot));
-  slot->~Task();
-  if (head_.cursor.segment != before && before != nullptr) [[unlikely]] {
-    stock_.recycle(before);
-  }
-  head_.count.store(head_.count.load(std::memory_order_relaxed) + 1, std::memory_order_release);
-  wake_putter(head_lock);
-  return task;
+SlotCursor FifoQueue::head_cursor() const {
+  return head_.cursor.segment != nullptr ? head_.cursor : SlotCursor(first_);
 }
 
-Task FifoQueue::poll() {
+// The queue must not be empty.
+void FifoQueue::enter_next_segment() {
+  Segment* used = head_.cursor.segment;
+  head_.cursor = SlotCursor(used != nullptr ? used->next : first_);
+  if (used != nullptr) Segment::recycle(used);
+}
+
+void FifoQueue::count_taken(std::uint64_t tasks, WakingLock& head_lock) {
+  head_.count.store(head_.count.load(std::memory_order_relaxed) + tasks, std::memory_order_release);
+  wake_putter(head_lock);
+}
+
+// The first `slots` tasks have been moved from, so they need no destructor.
+void FifoQueue::drop_empty_slots(std::size_t slots, WakingLock& head_lock) {
+  if (slots == 0) return;
+  for (std::size_t left = slots; left > 0;) {
+    if (head_.cursor.slot == head_.cursor.end) enter_next_segment();
+    const std::size_t step =
+        std::min(left, static_cast<std::size_t>(head_.cursor.end - head_.cursor.slot));
+    head_.cursor.slot += step;
+    left -= step;
+  }
+  count_taken(slots, head_lock);
+  if (fresh_tasks() > 0) return;
+  give_back_large_segment();
+  Segment::trim_stock();
+}
+
+Task FifoQueue::poll() { return take_if_any(/*will_wait=*/false); }
+
+Task FifoQueue::take_if_any(bool will_wait) {
   WakingLock lock(head_.mutex);
   const std::uint64_t taken = head_.count.load(std::memory_order_relaxed);
   if (head_.other_count <= taken) {
@@ -115,61 +165,54 @@ Task FifoQueue::poll() {
     constexpr std::uint64_t kAmpleBatch = 256;
     if (latest_batch_ > 1 && latest_batch_ < kAmpleBatch) platform::linger(/*microseconds=*/1);
     latest_batch_ = fresh_tasks();
-    if (latest_batch_ == 0) return {};
+    // A taker that waits will look again, under the tail lock.
+    if (latest_batch_ == 0 && !will_wait) latest_batch_ = exact_tasks();
+    if (latest_batch_ == 0) {
+      // One such look is a worker between two tasks. After two, nobody may be coming to wait.
+      const bool is_large = head_.cursor.segment != nullptr && head_.cursor.segment->is_large();
+      if (!will_wait && std::exchange(was_found_empty_, true) && is_large) {
+        give_back_large_segment();
+        Segment::trim_stock();
+      }
+      return {};
+    }
+    was_found_empty_ = false;
     head_.other_count = taken + latest_batch_;
   }
-  // Only a slot that the producer is done with: taking any other from it would stall it.
-  if (head_.other_count - taken > 2 * kSlotsAhead && head_.cursor.segment != nullptr) {
-    prefetch_for_writing(head_.cursor.segment->slot(head_.cursor.index + kSlotsAhead));
+  if (head_.cursor.slot == head_.cursor.end) [[unlikely]] {
+    enter_next_segment();
   }
-  return pop(lock);
+  // Only a slot that the producer is done with: taking any other from it would stall it.
+  if (head_.other_count - taken > 2 * kSlotsAhead)
+    prefetch_for_writing(head_.cursor.slot + kSlotsAhead);
+  Task task(std::move(*head_.cursor.slot++));
+  count_taken(1, lock);
+  return task;
 }
 
 Task FifoQueue::poll_for(Duration timeout) {
   ThreadState::current().throw_if_interrupted();
-  Task task = poll();
-  if (!task && timeout > Duration()) [[unlikely]] {
+  const bool will_wait = timeout > Duration();
+  Task task = take_if_any(will_wait);
+  if (!task && will_wait) [[unlikely]] {
     task = takers_.wait(*this, tail_.mutex, deadline_after(timeout));
   }
   return task;
 }
 
-std::vector<Task> FifoQueue::remove_if(const Predicate& matches, std::size_t limit) {
-  std::vector<Task> removed;
-  WakingLock lock(head_.mutex);
-  std::vector<Task*> seen;
-  std::vector<std::size_t> found;
-  Cursor cursor = head_.cursor;
-  for (int left = size(); left > 0 && found.size() < limit; --left) {
-    seen.push_back(next_slot(cursor));
-    if (matches(*seen.back())) found.push_back(seen.size() - 1);
-  }
-  removed.reserve(found.size());  // nothing below can throw
-  for (const std::size_t position : found) removed.push_back(std::move(*seen[position]));
-
-  // Close the gaps towards the tail, so that they end up at the head and can be popped.
-  auto gap = seen.rbegin();
-  for (Task* slot : std::views::reverse(seen)) {
-    if (*slot) **gap++ = std::move(*slot);
-  }
-  for (std::size_t i = 0; i < removed.size(); ++i) pop(lock);
-  // Either a shutdown's size() comes later and sees this, or the caller will see the shutdown.
-  const std::lock_guard order_with_size(tail_.mutex);
-  return removed;
-}
-
 std::vector<TaskInfo> FifoQueue::snapshot(std::size_t limit) const {
   std::vector<TaskInfo> tasks;
   const std::lock_guard lock(head_.mutex);
-  Cursor cursor = head_.cursor;
-  for (auto left = std::min<std::uint64_t>(fresh_tasks(), limit); left > 0; --left) {
-    tasks.emplace_back(*next_slot(cursor));
-  }
+  const std::uint64_t count = std::min<std::uint64_t>(exact_tasks(), limit);
+  if (count == 0) return tasks;
+  tasks.reserve(count);
+  for (SlotCursor cursor = head_cursor(); tasks.size() < count;) tasks.emplace_back(cursor.next());
   return tasks;
 }
 
 int FifoQueue::size() const {
-  // The lock orders this with every offer, which shutdown relies on not to miss a task.
+  head_.mutex.catch_up();
+  // The lock holds one count still, so that the two belong to the same instant.
   const std::lock_guard lock(tail_.mutex);
   return static_cast<int>(tail_.count.load(std::memory_order_relaxed) - head_.count.load());
 }

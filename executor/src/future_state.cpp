@@ -2,6 +2,8 @@
 
 #include <mutex>
 
+#include "juc/detail/cleanup.hpp"
+#include "last_resort.hpp"
 #include "waiter.hpp"
 
 namespace juc::detail {
@@ -17,14 +19,16 @@ bool FutureState::claim() {
   return true;
 }
 
-FutureState::Status FutureState::try_body() noexcept {
-  try {
-    call_body();
-    return kSucceeded;
-  } catch (...) {
-    failure_ = std::current_exception();
-    return kFailed;
-  }
+FutureState::Status FutureState::try_body() {
+  Cleanup if_the_thread_is_ended([this] {
+    failure_ = thread_was_ended();
+    reporting_exceptions([this] { finish_run(kFailed); });
+  });
+  std::exception_ptr failure = exception_from([this] { call_body(); });
+  if_the_thread_is_ended.dismiss();
+  if (!failure) return kSucceeded;
+  failure_ = std::move(failure);
+  return kFailed;
 }
 
 // Gives the word back with `status`, and wakes the waiters if that ends the future. False if it

@@ -10,7 +10,7 @@ bool HandOffQueue::give(Task& task, WakingLock& lock) {
     *lock.wake_first(takers_).item = std::move(task);
     ++hand_offs_;
   } else if (buffer_.size() < capacity_) {
-    buffer_.push_back(std::move(task));
+    buffer_.push_back(task);
   } else {
     return false;
   }
@@ -19,8 +19,7 @@ bool HandOffQueue::give(Task& task, WakingLock& lock) {
 
 bool HandOffQueue::receive(Task& task, WakingLock& lock) {
   if (!buffer_.empty()) {
-    task = std::move(buffer_.front());
-    buffer_.pop_front();
+    task = buffer_.pop_front();
     admit_putters(lock);
   } else if (!putters_.empty()) {
     task = std::move(*lock.wake_first(putters_).item);
@@ -30,9 +29,9 @@ bool HandOffQueue::receive(Task& task, WakingLock& lock) {
 
 void HandOffQueue::admit_putters(WakingLock& lock) {
   while (!putters_.empty() && buffer_.size() < capacity_) {
-    buffer_.push_back(std::move(*putters_.front().item));
-    lock.wake_first(putters_);
+    buffer_.push_back(*lock.wake_first(putters_).item);
   }
+  buffer_.trim();
 }
 
 bool HandOffQueue::transfer_or_wait(Transfer transfer, Task& task, WaitList& list,
@@ -86,32 +85,20 @@ Task HandOffQueue::poll_for(Duration timeout) {
   return task;
 }
 
-std::vector<Task> HandOffQueue::remove_if(const Predicate& matches, std::size_t limit) {
-  std::vector<Task> removed;
-  WakingLock lock(mutex_);
-  removed.reserve(std::min(limit, buffer_.size()));
-  auto task = buffer_.begin();
-  for (; task != buffer_.end() && removed.size() < limit; ++task) {
-    if (matches(*task)) removed.push_back(std::move(*task));
-  }
-  buffer_.erase(std::remove_if(buffer_.begin(), task, [](const Task& left) { return !left; }),
-                task);
-  admit_putters(lock);
-  return removed;
-}
-
 std::vector<Task> HandOffQueue::drain(std::size_t limit) {
   if (capacity_ > 0) return QueueBase::drain(limit);
   std::vector<Task> offered;
   WakingLock lock(mutex_);
+  offered.reserve(putters_.count_up_to(limit));
   while (offered.size() < limit && !putters_.empty()) receive(offered.emplace_back(), lock);
   return offered;
 }
 
 std::vector<TaskInfo> HandOffQueue::snapshot(std::size_t limit) const {
+  std::vector<TaskInfo> tasks;
   const std::lock_guard lock(mutex_);
-  const auto count = static_cast<std::ptrdiff_t>(std::min(limit, buffer_.size()));
-  return std::vector<TaskInfo>(buffer_.begin(), buffer_.begin() + count);
+  for (std::size_t i = 0; i < std::min(limit, buffer_.size()); ++i) tasks.emplace_back(buffer_[i]);
+  return tasks;
 }
 
 int HandOffQueue::size() const {

@@ -3,17 +3,15 @@
 // Safe from any thread.
 //
 // 1. Takers wait only while there is no task, stored or offered.
-// 2. Putters wait only while the buffer is full.
+// 2. Putters wait only while the buffer is full, so letting one in needs no memory.
 #pragma once
 
-#include <deque>
-
-#include "queue_base.hpp"
+#include "task_ring.hpp"
 #include "waiter.hpp"
 
 namespace juc::detail {
 
-class HandOffQueue final : public QueueBase {
+class HandOffQueue final : public QueueBase<HandOffQueue> {
  public:
   // If not `fair`, the thread that came last is served first.
   HandOffQueue(int capacity, bool fair)
@@ -23,11 +21,19 @@ class HandOffQueue final : public QueueBase {
   bool offer_for(Task& task, Duration timeout) override;
   Task poll() override;
   Task poll_for(Duration timeout) override;
-  std::vector<Task> remove_if(const Predicate& matches, std::size_t limit) override;
   std::vector<Task> drain(std::size_t limit) override;
   std::vector<TaskInfo> snapshot(std::size_t limit) const override;
   int size() const override;
   int remaining_capacity() const override;
+
+  // For QueueBase.
+  template <class Matches, class Out>
+  void extract(const Matches& matches, std::size_t limit, Out& out) {
+    WakingLock lock(mutex_);
+    out.reserve(std::min(limit, buffer_.size()));
+    buffer_.extract(matches, limit, out);
+    admit_putters(lock);
+  }
 
  private:
   bool give(Task& task, WakingLock& lock);
@@ -39,8 +45,8 @@ class HandOffQueue final : public QueueBase {
   const std::size_t capacity_;
   const bool fair_;
 
-  mutable Mutex mutex_;
-  std::deque<Task> buffer_;
+  mutable Mutex mutex_{Mutex::CheapToUnlock()};
+  TaskRing buffer_;
   WaitList takers_;
   WaitList putters_;
   std::uint64_t hand_offs_ = 0;

@@ -1,28 +1,37 @@
-// What is done when there is nobody to throw to, or to run a task.
+// What is done when there is nobody to throw to, or to run a task. None of it needs memory.
 #pragma once
 
 #include <exception>
-#include <string>
 
 #include "juc/task.hpp"
-#include "thread_state.hpp"
 
 namespace juc::detail {
 
+// What `action` throws, or null. pthread_exit and pthread_cancel unwind the stack with something
+// that is no C++ exception and must not be stopped, so that goes on.
 template <class Action>
-void reporting_exceptions(Action action) noexcept {
+std::exception_ptr exception_from(Action action) {
   try {
     action();
+    return nullptr;
   } catch (...) {
-    print_uncaught(ThreadState::current().name(), std::current_exception());
+    if (std::exception_ptr thrown = std::current_exception()) return thrown;
+    throw;
   }
 }
 
-// One future's `done` must not keep the next from being cancelled.
-inline void abandon_future_of(const Task& task) noexcept {
-  if (const auto future = task.future()) {
-    reporting_exceptions([&] { future->juc_state()->abandon(); });
-  }
+// What a future or a hook is given in place of that unwinding.
+std::exception_ptr thread_was_ended() noexcept;
+
+// Java's default for an exception that nobody catches.
+void print_uncaught(const std::exception_ptr& exception) noexcept;
+
+template <class Action>
+void reporting_exceptions(Action action) noexcept {
+  if (const std::exception_ptr thrown = exception_from(action)) print_uncaught(thrown);
 }
+
+// Cancels the future of a task that will never run. Its `done` may throw without harm.
+void abandon_future_of(const Task& task) noexcept;
 
 }  // namespace juc::detail

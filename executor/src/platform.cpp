@@ -1,10 +1,11 @@
 // The seam on Linux.
 #include "platform.hpp"
 
+#include <link.h>
 #include <linux/futex.h>
+#include <linux/membarrier.h>
 #include <pthread.h>
 #include <sched.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -12,10 +13,11 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
-#include <new>
+#include <span>
 #include <system_error>
 
 #include "juc/exceptions.hpp"
+#include "process.hpp"
 
 namespace juc::detail::platform {
 namespace {
@@ -23,14 +25,38 @@ namespace {
 constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
 constexpr std::size_t kLongestThreadName = 15;
 
+constinit bool has_membarrier = false;
+
+// At load, since it takes milliseconds once a process has several threads.
+[[gnu::constructor(101)]] void register_for_membarrier() {
+  has_membarrier = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+}
+
 void relax_cpu(unsigned times) {
   for (unsigned i = 0; i < times; ++i) {
-#if defined(__x86_64__) || defined(__i386__)
+#if defined(__x86_64__)
     __builtin_ia32_pause();
 #elif defined(__aarch64__)
     asm volatile("isb");
 #endif
   }
+}
+
+// glibc takes a thread's thread_local objects out of its stack.
+std::size_t whole_stack_for(std::size_t wanted) {
+  // Room to throw, to print and to take a signal, and no less than any target's PTHREAD_STACK_MIN.
+  constexpr std::size_t kSmallestStack = std::size_t{128} << 10;
+  constexpr std::size_t kMoreThanAnyAddressSpace = std::size_t{1} << 62;
+  std::size_t bytes = std::clamp(wanted, kSmallestStack, kMoreThanAnyAddressSpace);
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t, void* total) {
+        for (const auto& header : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+          if (header.p_type == PT_TLS) *static_cast<std::size_t*>(total) += header.p_memsz;
+        }
+        return 0;
+      },
+      &bytes);
+  return bytes;
 }
 
 }  // namespace
@@ -50,15 +76,20 @@ void wait(Atomic<std::uint32_t>& word, std::uint32_t expected, Instant deadline)
 
 void wake(Atomic<std::uint32_t>* word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1); }
 
-// The unlocking thread stores to the lock and then loads the sleepers' word, with no fence between,
-// since that would double the cost of every lock. So it may miss a sleeper while the sleeper misses
-// its store, but only for as long as a store takes to show. The sleep is therefore timed.
-void wait_for_lock(const Atomic<std::uint32_t>& lock) {
-  constexpr std::int64_t kLookAgainAfter = 100'000'000;
-  std::atomic<std::uint32_t>& sleepers = sleepers_of(&lock);
-  sleepers.store(1);
-  sched_yield();  // ample time for such a store, so the timeout is hardly ever what wakes
-  if (lock.load() != 0) wait(sleepers, 1, now() + kLookAgainAfter);
+bool can_fence_other_threads() { return has_membarrier; }
+
+bool fence_other_threads() {
+  if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0) return true;
+  sched_yield();
+  return false;
+}
+
+void wait_in_crowd(std::atomic<std::uint32_t>& word) {
+  syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 1, nullptr);
+}
+
+void wake_crowd(std::atomic<std::uint32_t>& word) {
+  syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, std::numeric_limits<int>::max());
 }
 
 bool pause_for_value(Spin& spin) {
@@ -93,7 +124,8 @@ void linger(int microseconds) {
 NativeThread start_thread(void* (*entry)(void*), void* argument, std::size_t stack_size) {
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  int error = stack_size == 0 ? 0 : pthread_attr_setstacksize(&attributes, stack_size);
+  int error =
+      stack_size == 0 ? 0 : pthread_attr_setstacksize(&attributes, whole_stack_for(stack_size));
   pthread_t thread{};
   if (error == 0) error = pthread_create(&thread, &attributes, entry, argument);
   pthread_attr_destroy(&attributes);
@@ -103,7 +135,10 @@ NativeThread start_thread(void* (*entry)(void*), void* argument, std::size_t sta
   return thread;
 }
 
-void join_thread(NativeThread thread) { pthread_join(thread, nullptr); }
+void join_thread(NativeThread thread) {
+  const NoCancellation joining_is_a_cancellation_point;
+  pthread_join(thread, nullptr);
+}
 
 void detach_thread(NativeThread thread) { pthread_detach(thread); }
 
@@ -126,40 +161,8 @@ ThreadState*& thread_slot() {
   return slot;
 }
 
-void at_thread_exit(void (*clean_up)()) {
-  static const pthread_key_t key = [] {
-    pthread_key_t created{};
-    const int error =
-        pthread_key_create(&created, [](void* call) { reinterpret_cast<void (*)()>(call)(); });
-    if (error != 0) throw std::system_error(error, std::generic_category(), "pthread_key_create");
-    return created;
-  }();
-  pthread_setspecific(key, reinterpret_cast<void*>(clean_up));
+bool at_thread_exit(void (*clean_up)()) {
+  return call_at_thread_exit(ExitHook::kThreadState, clean_up);
 }
-
-std::span<std::byte> map_blocks(std::size_t block_bytes, bool many) {
-  // Faulting in one huge page costs an eighth of what its small pages would.
-  constexpr std::size_t kHugePage = std::size_t{2} << 20;
-  const std::size_t bytes = many ? kHugePage / block_bytes * block_bytes : block_bytes;
-  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) throw std::bad_alloc();
-  if (many) madvise(pages, bytes, MADV_HUGEPAGE);
-  return {static_cast<std::byte*>(pages), bytes};
-}
-
-void unmap_block(void* block, std::size_t block_bytes) { munmap(block, block_bytes); }
 
 }  // namespace juc::detail::platform
-
-namespace juc::detail {
-
-alignas(kCacheLine) constinit decltype(lock_sleepers) lock_sleepers{};
-
-void wake_sleepers(std::atomic<std::uint32_t>& sleepers) {
-  // All of them, since they may be waiting for different locks.
-  if (sleepers.exchange(0) != 0) {
-    syscall(SYS_futex, &sleepers, FUTEX_WAKE_PRIVATE, std::numeric_limits<int>::max());
-  }
-}
-
-}  // namespace juc::detail

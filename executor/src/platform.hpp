@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <span>
 #include <string>
 
 #include "juc/detail/atomic.hpp"
@@ -40,8 +39,13 @@ void wait(Atomic<std::uint32_t>& word, std::uint32_t expected, Instant deadline)
 // Wakes one sleeper. Only the address is used, so the word may be gone already.
 void wake(Atomic<std::uint32_t>* word);
 
-// Sleeps until lock_released(&lock), unless `lock` is 0 by then. May return for no reason.
-void wait_for_lock(const Atomic<std::uint32_t>& lock);
+// For Mutex::CheapToUnlock. If the first is false, the others are never called.
+bool can_fence_other_threads();
+// As if each of them ran a full fence. False, after a yield, if the system has since forbidden it.
+bool fence_other_threads();
+// Sleeps while `word` is 1, with any number of others. May return for no reason.
+void wait_in_crowd(std::atomic<std::uint32_t>& word);
+void wake_crowd(std::atomic<std::uint32_t>& word);
 
 // One bout of busy waiting: first on the CPU, then yielding it.
 struct Spin {
@@ -58,7 +62,7 @@ bool pause_for_lock(unsigned round);
 void linger(int microseconds);
 
 using NativeThread = std::uintptr_t;
-// Throws ThreadStartException.
+// Rounds a small stack up. Throws ThreadStartException.
 NativeThread start_thread(void* (*entry)(void*), void* argument, std::size_t stack_size);
 void join_thread(NativeThread thread);
 void detach_thread(NativeThread thread);
@@ -67,13 +71,8 @@ std::string get_thread_name();
 
 // This thread's own pointer, null at first.
 ThreadState*& thread_slot();
-// Calls `clean_up` when this thread ends, after its thread_local destructors.
-void at_thread_exit(void (*clean_up)());
-
-// One block, or if `many` as many adjacent ones as come cheaply. Each goes back to the OS as soon
-// as it is unmapped. Throws std::bad_alloc.
-std::span<std::byte> map_blocks(std::size_t block_bytes, bool many);
-void unmap_block(void* block, std::size_t block_bytes);
+// Calls `clean_up` when this thread ends, after its thread_local destructors. False if it cannot.
+bool at_thread_exit(void (*clean_up)());
 
 }  // namespace platform
 

@@ -1,9 +1,18 @@
 // How tasks and workers get into a pool.
 #include <algorithm>
 
+#include "hand_off_queue.hpp"
+#include "juc/detail/cleanup.hpp"
+#include "last_resort.hpp"
 #include "pool.hpp"
 
 namespace juc::detail {
+
+BlockingQueue& Pool::queue() const {
+  if (!is_inherited()) return *queue_;
+  static HandOffQueue takes_nothing(/*capacity=*/0, /*fair=*/false);
+  return takes_nothing;
+}
 
 bool Pool::admit(Task& task) {
   Control seen = control();
@@ -35,7 +44,7 @@ void Pool::ensure_worker() {
 }
 
 Task Pool::remove(Ticket ticket) {
-  Task task = queue_->remove(ticket);
+  Task task = queue().remove(ticket);
   try_terminate();
   return task;
 }
@@ -45,7 +54,7 @@ void Pool::purge() {
     const auto future = task.future();
     return future && future->is_cancelled();
   };
-  queue_->remove_if(is_cancelled, BlockingQueue::kAll);
+  queue().remove_if(is_cancelled, BlockingQueue::kAll);
   try_terminate();
 }
 
@@ -67,27 +76,39 @@ bool Pool::add_worker(Task& first_task, const Limit& limit) {
     if (seen.workers() >= std::min(limit.load(), Control::kMostWorkers)) return false;
   } while (!control_.try_change_count(seen, +1));
 
+  const auto keep_alive = shared_from_this();  // the factory is user code
+  process_.store(cached_process_id, std::memory_order_relaxed);
   std::shared_ptr<Worker> worker;
+  bool has_started = false;
   const auto undo = [&] {
-    if (worker) first_task = std::move(worker->first_task);
+    if (worker && worker->first_task) first_task = std::move(worker->first_task);
+    undo_add_worker(worker.get());
+  };
+  Cleanup if_the_thread_is_ended([&] { reporting_exceptions(undo); });
+  const std::exception_ptr failure = exception_from([&] {
+    worker = std::make_shared<Worker>();
+    worker->first_task = std::move(first_task);
+    has_started = start_worker(worker);
+  });
+  if_the_thread_is_ended.dismiss();
+  if (!has_started) undo();
+  if (failure) std::rethrow_exception(failure);
+  return has_started;
+}
+
+void Pool::undo_add_worker(Worker* worker) {
+  {
     const std::lock_guard lock(mutex_);
-    if (worker && worker->thread) {
+    const bool was_enrolled = worker != nullptr && worker->was_enrolled;
+    if (was_enrolled && !worker->is_present) return;  // close() has seen to it
+    if (was_enrolled) {
       roster_.strike_off(*worker);
       --attendants_;  // not the last: the caller is the executor or a worker
     }
     control_.give_up_place();
-    try_terminate();
-  };
-  try {
-    worker = std::make_shared<Worker>();
-    worker->first_task = std::move(first_task);
-    if (start_worker(worker)) return true;
-  } catch (...) {
-    undo();
-    throw;
   }
-  undo();
-  return false;
+  join_finished_workers();
+  try_terminate();
 }
 
 bool Pool::start_worker(const std::shared_ptr<Worker>& worker) {
@@ -100,7 +121,8 @@ bool Pool::start_worker(const std::shared_ptr<Worker>& worker) {
     const std::lock_guard lock(mutex_);
     const Control seen = control();
     if (seen.is_stopped() || (!seen.is_running() && worker->first_task)) return false;
-    roster_.enrol(worker, thread);
+    roster_.enrol(worker);
+    worker->thread = thread;  // not earlier: until it has run, the thread holds the worker in turn
     ++attendants_;
   }
   thread->start();

@@ -1,6 +1,7 @@
 // How a pool ends.
 #include <iterator>
 
+#include "juc/detail/cleanup.hpp"
 #include "last_resort.hpp"
 #include "pool.hpp"
 #include "queue_base.hpp"
@@ -8,54 +9,81 @@
 namespace juc::detail {
 namespace {
 
-std::vector<Task> take_everything(BlockingQueue& queue) {
-  std::vector<Task> tasks = queue.drain(BlockingQueue::kAll);
-  // A delay queue does not drain what is not yet due.
-  std::ranges::move(queue.remove_if(any_task, BlockingQueue::kAll), std::back_inserter(tasks));
-  return tasks;
-}
+struct NoMemoryForTheList : std::bad_alloc {
+  const char* what() const noexcept override {
+    return "shutdown_now has no memory for its list, so those tasks stay in the queue";
+  }
+};
 
 }  // namespace
 
+// Without the memory to list them, tasks stay in the queue.
+std::vector<Task> Pool::take_everything() {
+  std::vector<Task> tasks;
+  try {
+    tasks = queue_->drain(BlockingQueue::kAll);
+    // A delay queue does not drain what is not yet due.
+    if (const auto left = static_cast<std::size_t>(queue_->size()); left > 0) {
+      tasks.reserve(tasks.size() + left);
+      std::ranges::move(queue_->remove_if(any_task, left), std::back_inserter(tasks));
+    }
+  } catch (const std::bad_alloc&) {
+    has_unlisted_tasks_.store(true);
+    print_uncaught(exception_from([] { throw NoMemoryForTheList(); }));
+  }
+  return tasks;
+}
+
 void Pool::shutdown() {
+  if (is_inherited()) return;
   {
     const std::lock_guard lock(mutex_);
     control_.advance_to(RunState::kShutdown);
     roster_.interrupt_idle();
   }
+  request_stops();
   on_shutdown();
   try_terminate();
 }
 
 std::vector<Task> Pool::shutdown_now() {
   std::vector<Task> never_started;
-  std::vector<std::stop_source> stops;
+  if (is_inherited()) return never_started;
   {
+    const Cleanup after_the_unlock([this] { request_stops(); });
     const std::lock_guard lock(mutex_);
     control_.advance_to(RunState::kStop);
-    stops = roster_.interrupt_all();
-    never_started = take_everything(*queue_);
+    roster_.interrupt_all();
+    never_started = take_everything();
   }
-  for (std::stop_source& stop : stops) stop.request_stop();
   try_terminate();
   return never_started;
+}
+
+void Pool::request_stops() {
+  const auto take_stop = [](Roster& roster) { return std::optional(roster.take_stop()); };
+  for (auto stop = read_roster(take_stop); stop && stop->stop_possible();
+       stop = read_roster(take_stop)) {
+    stop->request_stop();
+  }
 }
 
 void Pool::try_terminate() {
   Control seen = control();
   while (seen.state() < RunState::kTidying && has_nothing_left_to_run(seen)) {
     const auto keep_alive = shared_from_this();  // the hook may destroy the executor
-    const std::lock_guard lock(mutex_);
-    if (seen.workers() > 0) return roster_.interrupt_first_if_idle();
+    std::unique_lock lock(mutex_);
+    if (seen.workers() > 0) {
+      roster_.interrupt_first_if_idle();
+      lock.unlock();
+      return request_stops();
+    }
     if (!control_.try_change_state(seen, RunState::kTidying)) continue;
 
-    struct TerminateOnExit {
-      Pool& pool;
-      ~TerminateOnExit() {
-        pool.control_.advance_to(RunState::kTerminated);
-        pool.terminated_.count_down();
-      }
-    } const even_if_the_hook_throws{*this};
+    const Cleanup even_if_the_hook_throws([this] {
+      control_.advance_to(RunState::kTerminated);
+      terminated_.count_down();
+    });
     if (hooks_.terminated) hooks_.terminated();
     return;
   }
@@ -70,29 +98,55 @@ bool Pool::await_termination(Duration timeout) {
 
 void Pool::close() noexcept {
   if (closed_.exchange(true)) return;
+  if (is_inherited()) {
+    never_freed_ = shared_from_this();
+    return;
+  }
   const bool would_wait_for_itself =
       mutex_.is_held_by_this_thread() ||
-      read_roster([](const Roster& roster) { return roster.includes(ThreadState::current()); });
+      read_roster([](const Roster& roster) { return roster.includes(platform::thread_slot()); });
   reporting_exceptions([this] { shutdown(); });
   if (!would_wait_for_itself) join_workers();
   stop_attending();
 }
 
+void Pool::join_finished_workers() {
+  for (const auto& worker : read_roster([](Roster& roster) { return roster.take_finished(); })) {
+    worker->thread->join_fully();
+  }
+}
+
 void Pool::join_workers() {
-  while (const auto thread = read_roster([](Roster& roster) { return roster.any_thread(); })) {
-    thread->join_fully();
-    if (const auto stayed = read_roster([&](Roster& roster) { return roster.forget(thread); })) {
-      abandon_future_of(stayed->first_task);
+  while (const auto worker = read_roster([](Roster& roster) { return roster.any_worker(); })) {
+    worker->thread->join_fully();
+    if (read_roster([&](Roster& roster) { return roster.forget(worker); })) {
+      abandon_future_of(worker->first_task);
       control_.give_up_place();
       stop_attending();
     }
   }
 }
 
+void Pool::abandon_unlisted_tasks() noexcept {
+  // Otherwise a queued task is one that its submitter is about to take back.
+  if (!has_unlisted_tasks_.load()) return;
+  abandon_queue();
+  reporting_exceptions([this] { try_terminate(); });
+}
+
+void Pool::abandon_queue() noexcept {
+  if (is_inherited()) return;
+  reporting_exceptions([this] {
+    while (const Task task = take_any()) abandon_future_of(task);
+    // A user's queue may hold tasks that it does not yet give to poll().
+    for (const Task& task : take_everything()) abandon_future_of(task);
+  });
+}
+
 // Once the executor and the last worker are gone, nothing can start another for what is queued.
 void Pool::stop_attending() noexcept {
   if (attendants_.fetch_sub(1) > 1) return;
-  for (const Task& task : take_everything(*queue_)) abandon_future_of(task);
+  abandon_queue();
   reporting_exceptions([this] { try_terminate(); });
 }
 

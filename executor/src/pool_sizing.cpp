@@ -38,8 +38,8 @@ Pool::Pool(PoolOptions options)
 }
 
 void Pool::interrupt_idle_workers() {
-  const std::lock_guard lock(mutex_);
-  roster_.interrupt_idle();
+  read_roster([](Roster& roster) { roster.interrupt_idle(); });
+  request_stops();
 }
 
 void Pool::set_core_size(int size) {
@@ -47,7 +47,7 @@ void Pool::set_core_size(int size) {
   const int old_size = core_size_.exchange(size);
   if (control().workers() > size) return interrupt_idle_workers();
   // Each new place goes to a task that was waiting, for as long as any still is.
-  int unserved = queue_->size();
+  int unserved = queue().size();
   for (int place = old_size; place < size && unserved > 0 && add_idle_core_worker(); ++place) {
     unserved = queue_->is_empty() ? 0 : unserved - 1;
   }

@@ -1,24 +1,25 @@
 // The life of a worker.
+#include "juc/detail/cleanup.hpp"
+#include "last_resort.hpp"
 #include "pool.hpp"
 
 namespace juc::detail {
 
 void Pool::work(Worker& worker) {
-  if (worker.thread.get() != &ThreadState::current()) {
+  if (worker.thread.get() != &ThreadState::current() || std::exchange(worker.has_run, true)) {
     throw IllegalStateException("a worker loop may run once, on the thread made for it");
   }
   std::exception_ptr fatal;
-  try {
-    run_tasks(worker);
-  } catch (...) {
-    fatal = std::current_exception();
+  {
+    const Cleanup last_of_all([this] { stop_attending(); });
+    Cleanup if_the_thread_is_ended(
+        [&] { reporting_exceptions([&] { leave(worker, /*killed=*/true); }); });
+    fatal = exception_from([&] { run_tasks(worker); });
+    if_the_thread_is_ended.dismiss();
+    // The factory or the `terminated` hook may throw in turn.
+    if (auto later = exception_from([&] { leave(worker, /*killed=*/fatal != nullptr); }))
+      fatal = later;
   }
-  try {
-    leave(worker, /*killed=*/fatal != nullptr);
-  } catch (...) {
-    fatal = std::current_exception();  // from the factory or the `terminated` hook
-  }
-  stop_attending();
   if (fatal) std::rethrow_exception(fatal);
 }
 
@@ -28,8 +29,9 @@ void Pool::run_tasks(Worker& worker) {
     while (Task task = task_at_hand(*worker.thread)) run_task(worker, task);
 
     worker.thread->drop_stop_token();
-    // Whoever changed the pool and found this worker busy sent it no interrupt.
-    worker.busy.unlock_and_catch_up();
+    worker.was_interrupted_when_busy = worker.thread->is_interrupted();
+    // Whoever changed the pool and found this worker busy sent it no interrupt, so it looks again.
+    worker.busy.unlock();
     Task task = wait_for_task();
     if (!task) return;
     worker.busy.lock();
@@ -49,27 +51,27 @@ void Pool::run_task(Worker& worker, Task& task) {
     self.interrupt();
   }
 
-  struct CountOnExit {
-    Atomic<std::int64_t>& completed;
+  const Cleanup count_however_it_ends([&completed = worker.completed] {
     // Releases the task's writes to Roster::completed_count.
-    ~CountOnExit() {
-      completed.store(completed.load(std::memory_order_relaxed) + 1, std::memory_order_release);
-    }
-  } const count_however_it_ends{worker.completed};
+    completed.store(completed.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+  });
   run_with_hooks(task);
 }
 
 void Pool::run_with_hooks(Task& task) const {
   if (hooks_.before_execute) hooks_.before_execute(task);
   if (!hooks_.after_execute) return task();
-  try {
+  Cleanup if_the_thread_is_ended(
+      [&] { reporting_exceptions([&] { hooks_.after_execute(task, thread_was_ended()); }); });
+  const std::exception_ptr thrown = exception_from([&] {
     task();
     hooks_.after_execute(task, nullptr);
-  } catch (...) {
-    // As in Java, the hook is also told of an exception of its own.
-    hooks_.after_execute(task, std::current_exception());
-    throw;
-  }
+  });
+  if_the_thread_is_ended.dismiss();
+  if (!thrown) return;
+  // As in Java, the hook is also told of an exception of its own.
+  hooks_.after_execute(task, thrown);
+  std::rethrow_exception(thrown);
 }
 
 // The common case, in which the worker need not go idle between two tasks.
@@ -100,7 +102,7 @@ std::optional<Duration> Pool::how_long_to_wait(Control seen, bool has_waited_in_
 
 // Returns no task when the worker has given up its place.
 Task Pool::wait_for_task() {
-  for (bool has_waited_in_vain = false;;) {
+  for (bool has_waited_in_vain = false; !is_inherited();) {
     Control seen = control();
     if (const std::optional<Duration> timeout = how_long_to_wait(seen, has_waited_in_vain)) {
       try {
@@ -111,16 +113,22 @@ Task Pool::wait_for_task() {
       }
     } else if (control_.try_change_count(seen, -1)) {
       // Of several that would leave together, each has decided on the count that the others left.
-      return {};
+      break;
     }
   }
+  return {};
 }
 
 void Pool::leave(Worker& worker, bool killed) {
+  if (is_inherited()) return;  // its task has forked, and this is the child
+  const Cleanup free_the_stacks_of_others([this] { join_finished_workers(); });
   if (killed) control_.give_up_place();
   {
     const std::lock_guard lock(mutex_);
     roster_.strike_off(worker);
+    // No more of the pool's wake-ups can come. One that the worker never used must not reach hooks.
+    if (!killed && !worker.was_interrupted_when_busy && !control().is_stopped())
+      worker.thread->clear_interrupt();
   }
   try_terminate();
   if (killed || is_short_of_workers()) add_idle_worker(max_size_);

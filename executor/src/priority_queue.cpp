@@ -5,17 +5,12 @@
 
 namespace juc::detail {
 
-void PriorityQueue::Lane::close_gaps() {
-  std::erase_if(slots, [](const Task& slot) { return !slot; });
-  taken = 0;
-}
-
 bool PriorityQueue::offer(Task& task) {
   const Label label = task.label();
   WakingLock lock(mutex_);
   const auto [lane, is_new] = lanes_.try_emplace(label);
   try {
-    lane->second.slots.push_back(std::move(task));
+    lane->second.push_back(task);
   } catch (...) {
     if (is_new) lanes_.erase(lane);
     throw;
@@ -29,11 +24,11 @@ Task PriorityQueue::poll() {
   const std::lock_guard lock(mutex_);
   if (lanes_.empty()) return {};
   Lane& lane = lanes_.begin()->second;
-  Task task = std::move(lane.slots[lane.taken++]);
-  if (lane.tasks().empty()) {
+  Task task = lane.pop_front();
+  if (lane.empty()) {
     lanes_.erase(lanes_.begin());
-  } else if (lane.taken > 3 * lane.tasks().size()) {
-    lane.close_gaps();
+  } else {
+    lane.trim();
   }
   add_to_size(-1);
   return task;
@@ -46,28 +41,13 @@ Task PriorityQueue::poll_for(Duration timeout) {
   return task;
 }
 
-std::vector<Task> PriorityQueue::remove_if(const Predicate& matches, std::size_t limit) {
-  std::vector<Task> removed;
-  const std::lock_guard lock(mutex_);
-  removed.reserve(std::min(limit, static_cast<std::size_t>(size_.load())));
-  for (auto lane = lanes_.begin(); lane != lanes_.end() && removed.size() < limit;) {
-    for (Task& task : lane->second.tasks()) {
-      if (removed.size() < limit && matches(task)) removed.push_back(std::move(task));
-    }
-    lane->second.close_gaps();
-    lane = lane->second.slots.empty() ? lanes_.erase(lane) : std::next(lane);
-  }
-  add_to_size(-static_cast<int>(removed.size()));
-  return removed;
-}
-
 std::vector<TaskInfo> PriorityQueue::snapshot(std::size_t limit) const {
   std::vector<TaskInfo> tasks;
   const std::lock_guard lock(mutex_);
   for (const auto& [label, lane] : lanes_) {
-    for (const Task& task : lane.tasks()) {
+    for (std::size_t i = 0; i < lane.size(); ++i) {
       if (tasks.size() == limit) return tasks;
-      tasks.emplace_back(task);
+      tasks.emplace_back(lane[i]);
     }
   }
   return tasks;

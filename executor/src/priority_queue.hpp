@@ -3,33 +3,19 @@
 // Programs use few priorities, so this beats a heap, and it keeps equal tasks in order. The
 // comparator runs only in `offer`, before anything changes, so it may throw.
 //
-// 1. Each lane has a task at `taken`, and only tasks after it.
+// 1. No lane is empty.
 // 2. size_ is their total length. It changes under the lock, and is atomic for has_task.
 #pragma once
 
 #include <map>
-#include <vector>
 
 #include "idle_takers.hpp"
 #include "juc/queues.hpp"
-#include "queue_base.hpp"
+#include "task_ring.hpp"
 
 namespace juc::detail {
 
-template <class T>
-struct CachedAllocator {
-  using value_type = T;
-
-  CachedAllocator() = default;
-  template <class U>
-  explicit CachedAllocator(const CachedAllocator<U>&) {}
-
-  T* allocate(std::size_t count) { return static_cast<T*>(allocate_block(count * sizeof(T))); }
-  void deallocate(T* block, std::size_t count) { free_block(block, count * sizeof(T)); }
-  friend bool operator==(CachedAllocator, CachedAllocator) = default;
-};
-
-class PriorityQueue final : public QueueBase {
+class PriorityQueue final : public QueueBase<PriorityQueue> {
  public:
   using Comparator = PriorityBlockingQueue::Comparator;
 
@@ -39,7 +25,6 @@ class PriorityQueue final : public QueueBase {
   bool offer_for(Task& task, Duration) override { return offer(task); }
   Task poll() override;
   Task poll_for(Duration timeout) override;
-  std::vector<Task> remove_if(const Predicate& matches, std::size_t limit) override;
   std::vector<TaskInfo> snapshot(std::size_t limit) const override;
   int size() const override;
   int remaining_capacity() const override { return kUnbounded; }
@@ -48,22 +33,29 @@ class PriorityQueue final : public QueueBase {
   bool has_task() const { return size_.load(std::memory_order_relaxed) != 0; }
   void going_idle() {}
 
+  // For QueueBase.
+  template <class Matches, class Out>
+  void extract(const Matches& matches, std::size_t limit, Out& out) {
+    const std::lock_guard lock(mutex_);
+    out.reserve(std::min(limit, static_cast<std::size_t>(size_.load())));
+    std::size_t taken = 0;
+    for (auto lane = lanes_.begin(); lane != lanes_.end() && taken < limit;) {
+      taken += lane->second.extract(matches, limit - taken, out);
+      lane->second.trim();
+      lane = lane->second.empty() ? lanes_.erase(lane) : std::next(lane);
+    }
+    add_to_size(-static_cast<int>(taken));
+  }
+
  private:
   // Contiguous, since a taker on another core would pay a cache miss for each node of a list.
-  struct Lane {
-    std::vector<Task, CachedAllocator<Task>> slots;
-    std::size_t taken = 0;
-
-    std::span<Task> tasks() { return std::span(slots).subspan(taken); }
-    std::span<const Task> tasks() const { return std::span(slots).subspan(taken); }
-    void close_gaps();
-  };
+  using Lane = TaskRing;
 
   void add_to_size(int change) {
     size_.store(size_.load(std::memory_order_relaxed) + change, std::memory_order_relaxed);
   }
 
-  mutable Mutex mutex_;
+  mutable Mutex mutex_{Mutex::CheapToUnlock()};
   std::map<Label, Lane, Comparator, CachedAllocator<std::pair<const Label, Lane>>> lanes_;
   Atomic<int> size_{0};
   IdleTakers takers_;

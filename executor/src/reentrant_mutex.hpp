@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "juc/detail/mutex.hpp"
-#include "thread_state.hpp"
+#include "platform.hpp"
 
 namespace juc::detail {
 
@@ -13,7 +13,7 @@ class ReentrantMutex {
   void lock() {
     if (!is_held_by_this_thread()) {
       mutex_.lock();
-      holder_.store(&ThreadState::current(), std::memory_order_relaxed);
+      holder_.store(&platform::thread_slot(), std::memory_order_relaxed);
     }
     ++depth_;
   }
@@ -26,12 +26,12 @@ class ReentrantMutex {
 
   // A thread can only read its own address here if it wrote it, so this orders nothing.
   bool is_held_by_this_thread() const {
-    return holder_.load(std::memory_order_relaxed) == &ThreadState::current();
+    return holder_.load(std::memory_order_relaxed) == &platform::thread_slot();
   }
 
  private:
   Mutex mutex_;
-  std::atomic<const ThreadState*> holder_{nullptr};
+  std::atomic<const void*> holder_{nullptr};  // its slot, since making a ThreadState could fail
   int depth_ = 0;
 };
 

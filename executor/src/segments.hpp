@@ -1,49 +1,59 @@
-// The storage of a FifoQueue: a chain of fixed-size segments, and a stock of used ones.
+// The storage of a FifoQueue: a chain of segments.
+//
+// A quiet queue uses small ones from the heap. A busy one uses large ones, which all queues share
+// through one stock, and which go back to the OS after a burst. Nothing here orders the library's
+// threads, so it stays outside the seam.
 #pragma once
 
 #include <cstddef>
 
-#include "juc/detail/mutex.hpp"
 #include "juc/task.hpp"
 #include "platform.hpp"
 
 namespace juc::detail {
 
-// Blocks are unmapped one by one, so the size must be whole pages.
+// A header, followed by raw memory: a slot holds a Task only while that is queued.
 struct Segment {
-  static constexpr std::size_t kSlots = kSlotsPerSegment;
+  // Both throw std::bad_alloc.
+  static Segment* make_small();
+  static Segment* make_large();
+  static void recycle(Segment* segment) noexcept;
+  // Gives what a burst needed back to the OS.
+  static void trim_stock() noexcept;
 
-  // Raw memory: a slot holds a Task only while that is queued.
-  Task* slot(std::size_t index) { return reinterpret_cast<Task*>(storage) + index; }
+  bool is_large() const { return slots == kSlotsInLargeSegment; }
+  Task* begin() { return reinterpret_cast<Task*>(this + 1); }
+  Task* end() { return begin() + slots; }
 
-  Segment* next;
-  alignas(kCacheLine) std::byte storage[kSlots * sizeof(Task)];
+  const std::size_t slots;
+  Segment* next = nullptr;
+  Segment* previous = nullptr;
 };
 
-// Safe from any thread. Its lock is the last in any order.
-class SegmentStock {
- public:
-  SegmentStock() = default;
-  SegmentStock(const SegmentStock&) = delete;
-  SegmentStock& operator=(const SegmentStock&) = delete;
-  ~SegmentStock() { shrink_to(0); }
+// A place between two slots of a chain.
+struct SlotCursor {
+  SlotCursor() = default;
+  explicit SlotCursor(Segment* start) : segment(start), slot(start->begin()), end(start->end()) {}
 
-  // `backlog` is the number of tasks queued: the longer, the more is mapped at once.
-  Segment* get(std::size_t backlog);
-  void recycle(Segment* segment);
-  // Gives what a burst needed back to the OS.
-  void trim() { shrink_to(kKeptWhenIdle); }
+  // These two step over a slot, which must exist, and return it.
+  Task& next() {
+    if (slot == end) [[unlikely]] {
+      *this = SlotCursor(segment->next);
+    }
+    return *slot++;
+  }
 
- private:
-  static constexpr std::size_t kKeptWhenIdle = 8;
-  static constexpr std::size_t kKeptWhenBusy = 512;
+  Task& previous() {
+    if (slot == segment->begin()) [[unlikely]] {
+      *this = SlotCursor(segment->previous);
+      slot = end;
+    }
+    return *--slot;
+  }
 
-  Segment* pop_if_more_than(std::size_t count);
-  void shrink_to(std::size_t count);
-
-  Mutex mutex_;
-  Segment* top_ = nullptr;
-  std::size_t count_ = 0;
+  Segment* segment = nullptr;
+  Task* slot = nullptr;
+  Task* end = nullptr;
 };
 
 }  // namespace juc::detail

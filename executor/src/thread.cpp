@@ -19,14 +19,16 @@ Thread Thread::current() { return ThreadState::current().handle(); }
 
 const std::string& Thread::get_name() const { return state_->name(); }
 
-bool Thread::is_alive() const { return state_->finished().get_count() > 0; }
+bool Thread::is_alive() const { return state_->is_alive(); }
 
 bool Thread::is_interrupted() const { return state_->is_interrupted(); }
 
 void Thread::interrupt() const { state_->interrupt(); }
 
 bool Thread::join(Duration timeout) const {
-  return !is_alive() || state_->finished().await(timeout);
+  if (is_alive() && !state_->finished().await(timeout)) return false;
+  state_->join_fully();  // so that the caller may unload the code that it ran
+  return true;
 }
 
 ThreadFactory named_thread_factory(std::string prefix, UncaughtExceptionHandler handler) {

@@ -27,9 +27,19 @@ bool ThreadPoolExecutor::try_execute(Task& task) {
   return pool_->admit(task);
 }
 
-void ThreadPoolExecutor::reject(Task task) { (*pool_->handler().get())(std::move(task), *this); }
+void ThreadPoolExecutor::reject(Task task) {
+  // Not through the handler, which might drop the task in silence, as after a shutdown.
+  if (pool_->is_inherited())
+    throw RejectedExecutionException("task rejected: the pool's threads did not survive fork()");
+  (*pool_->handler().get())(std::move(task), *this);
+}
 
-// These two work on a copy of the pointer, since a hook that they call may destroy the executor.
+void ThreadPoolExecutor::abandon_unlisted_tasks() {
+  std::shared_ptr(pool_)->abandon_unlisted_tasks();
+}
+
+// Calls that can reach a hook or drop a task work on a copy of the pointer, since either may
+// destroy the executor.
 void ThreadPoolExecutor::shutdown() { std::shared_ptr(pool_)->shutdown(); }
 
 std::vector<Task> ThreadPoolExecutor::shutdown_now() {
@@ -61,13 +71,15 @@ int ThreadPoolExecutor::prestart_all_core_threads() {
 
 BlockingQueue& ThreadPoolExecutor::get_queue() const { return pool_->queue(); }
 
-bool ThreadPoolExecutor::remove(Ticket ticket) { return static_cast<bool>(pool_->remove(ticket)); }
-
-bool ThreadPoolExecutor::remove(const AnyFuture& future) {
-  return pool_->remove(*future.juc_state());
+bool ThreadPoolExecutor::remove(Ticket ticket) {
+  return static_cast<bool>(std::shared_ptr(pool_)->remove(ticket));
 }
 
-void ThreadPoolExecutor::purge() { pool_->purge(); }
+bool ThreadPoolExecutor::remove(const AnyFuture& future) {
+  return std::shared_ptr(pool_)->remove(*future.juc_state());
+}
+
+void ThreadPoolExecutor::purge() { std::shared_ptr(pool_)->purge(); }
 
 int ThreadPoolExecutor::get_core_pool_size() const { return pool_->core_size(); }
 

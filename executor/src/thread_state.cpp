@@ -1,15 +1,12 @@
 #include "thread_state.hpp"
 
-#include <cstdio>
 #include <mutex>
 #include <utility>
 
-namespace juc::detail {
+#include "juc/detail/cleanup.hpp"
+#include "last_resort.hpp"
 
-void print_uncaught(const std::string& thread_name, const std::exception_ptr& exception) {
-  std::fprintf(stderr, "Exception in thread \"%s\": %s\n", thread_name.c_str(),
-               message_of(exception).c_str());
-}
+namespace juc::detail {
 
 std::stop_source ThreadState::raise_flag() {
   std::stop_source source(std::nostopstate);
@@ -35,6 +32,7 @@ bool ThreadState::park(Instant deadline, bool interruptible) {
   const std::uint32_t reasons = kSignalled | (interruptible ? kInterrupted : 0U);
   std::uint32_t word = word_.fetch_or(kAsleep) | kAsleep;
   while ((word & reasons) == 0 && !has_passed(deadline)) {
+    give_back_cached_blocks();
     platform::wait(word_, word, deadline);
     word = word_.load();
   }
@@ -60,47 +58,38 @@ void ThreadState::drop_stop_token() {
 }
 
 ThreadState::~ThreadState() {
-  if (joinable_ != 0) platform::detach_thread(joinable_);
+  // After a fork the handle may have been given to a new thread.
+  if (joinable_ != 0 && process_ == cached_process_id) platform::detach_thread(joinable_);
 }
 
 void ThreadState::start() {
   self_ = shared_from_this();
-  try {
-    if (!spec_.body) throw IllegalArgumentException("the thread has no body");
-    // The lock makes join_fully wait for the handle, however soon the thread ends.
-    const std::lock_guard lock(mutex_);
-    joinable_ = platform::start_thread(&run, this, spec_.stack_size);
-  } catch (...) {
+  Cleanup if_it_fails([this] {
     spec_.body.reset();
     self_.reset();
     finished_.count_down();
-    throw;
-  }
+  });
+  const std::lock_guard lock(handle_mutex_, std::adopt_lock);
+  if (!spec_.body) throw IllegalArgumentException("the thread has no body");
+  joinable_ = platform::start_thread(&run, this, spec_.stack_size);
+  if_it_fails.dismiss();
 }
 
 void ThreadState::join_fully() {
-  const auto take_handle = [this] {
-    const std::lock_guard lock(mutex_);
-    return std::exchange(joinable_, 0);
-  };
-  platform::NativeThread thread = take_handle();
-  if (thread == 0) {  // not started yet, or never
-    finished_.await_uninterruptibly();
-    thread = take_handle();
-  }
+  if (process_ != cached_process_id) return;
+  std::unique_lock lock(handle_mutex_);
+  const platform::NativeThread thread = std::exchange(joinable_, 0);
+  lock.unlock();
   if (thread != 0) platform::join_thread(thread);
 }
 
 ThreadState& ThreadState::adopt_current_thread() {
   const auto state = std::make_shared<ThreadState>(ThreadSpec{.name = platform::get_thread_name()});
-  state->bind_to_current_thread();
+  state->handle_mutex_.unlock();
   state->self_ = state;
-  return *state;
-}
-
-void ThreadState::bind_to_current_thread() {
+  platform::thread_slot() = state.get();
   platform::at_thread_exit(&leave_current_thread);
-  platform::thread_slot() = this;
+  return *state;
 }
 
 void ThreadState::leave_current_thread() {
@@ -112,27 +101,28 @@ void ThreadState::leave_current_thread() {
 
 void* ThreadState::run(void* self) {
   ThreadState& state = *static_cast<ThreadState*>(self);
-  state.bind_to_current_thread();
+  platform::thread_slot() = &state;
   platform::set_thread_name(state.name());
+  const Cleanup however_it_ends([&state] { state.end_body(); });
   state.run_body();
-  state.spec_.uncaught_exception_handler = nullptr;
-  state.spec_.body.reset();
   return nullptr;
 }
 
-void ThreadState::run_body() noexcept {
-  std::exception_ptr uncaught;
-  try {
-    return spec_.body();
-  } catch (...) {
-    uncaught = std::current_exception();
-  }
-  if (!spec_.uncaught_exception_handler) return print_uncaught(name(), uncaught);
-  try {
-    spec_.uncaught_exception_handler(handle(), uncaught);
-  } catch (...) {
-    // Ignored: Java does the same, and there is nobody left to tell.
-  }
+void ThreadState::run_body() {
+  const std::exception_ptr uncaught = exception_from([this] { spec_.body(); });
+  if (!uncaught) return;
+  if (!spec_.uncaught_exception_handler) return print_uncaught(uncaught);
+  // As in Java, what the handler throws is ignored: there is nobody left to tell.
+  exception_from([&] { spec_.uncaught_exception_handler(handle(), uncaught); });
+}
+
+void ThreadState::end_body() noexcept {
+  // An interrupt was meant for the body. Destructors come next, and could not throw for it.
+  drop_stop_token();
+  clear_interrupt();
+  spec_.uncaught_exception_handler = nullptr;
+  spec_.body.reset();
+  if (!platform::at_thread_exit(&leave_current_thread)) leave_current_thread();
 }
 
 }  // namespace juc::detail

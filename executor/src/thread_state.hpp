@@ -13,12 +13,13 @@
 #include "juc/synchronizers.hpp"
 #include "juc/thread.hpp"
 #include "platform.hpp"
+#include "process.hpp"
 
 namespace juc::detail {
 
 class ThreadState : public std::enable_shared_from_this<ThreadState> {
  public:
-  explicit ThreadState(ThreadSpec spec) : spec_(std::move(spec)) {}
+  explicit ThreadState(ThreadSpec spec) : spec_(std::move(spec)) { handle_mutex_.lock(); }
   ~ThreadState();
 
   static ThreadState& current() {
@@ -55,7 +56,9 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   // Its life. A thread whose start fails counts as finished.
   void start();
   CountDownLatch& finished() { return finished_; }
-  // Waits until even its thread_local objects are destroyed. For one caller only.
+  bool is_alive() const { return !was_left_behind() && finished_.get_count() > 0; }
+  // Waits until the thread has left this library's code, and frees its stack. It needs no memory.
+  // Only the first caller waits.
   void join_fully();
 
  private:
@@ -64,8 +67,12 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   static ThreadState& adopt_current_thread();
   static void* run(void* self);
   static void leave_current_thread();
-  void bind_to_current_thread();
-  void run_body() noexcept;
+  void run_body();
+  void end_body() noexcept;
+  // Whether this is the child of a fork that another thread made.
+  bool was_left_behind() const {
+    return process_ != cached_process_id && platform::thread_slot() != this;
+  }
 
   Atomic<std::uint32_t> word_{0};
   AdaptiveSpin spin_;
@@ -73,14 +80,14 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
 
   Mutex mutex_;
   std::stop_source stop_source_{std::nostopstate};
+
+  Mutex handle_mutex_;  // held from construction until the thread has started, or failed to
   platform::NativeThread joinable_ = 0;
+  const int process_ = cached_process_id;
 
   ThreadSpec spec_;
   std::shared_ptr<ThreadState> self_;  // keeps this alive while the thread is
   CountDownLatch finished_{1};
 };
-
-// Java's default for an exception that nobody catches.
-void print_uncaught(const std::string& thread_name, const std::exception_ptr& exception);
 
 }  // namespace juc::detail

@@ -1,6 +1,7 @@
 #include "timer_heap.hpp"
 
 #include <algorithm>
+#include <queue>
 #include <utility>
 
 #include "platform.hpp"
@@ -29,14 +30,38 @@ Task TimerHeap::erase(TimerNode& node) {
     prefetch_for_writing(&front().node->task);
     prefetch_for_writing(front().node + 1);
   }
-
-  constexpr std::size_t kWorthKeeping = 4096;
-  if (entries_.empty() && seats_.size() > kWorthKeeping) {
-    entries_ = std::vector<Entry>();
-    seats_ = std::vector<std::uint32_t>();
-    vacant_seat_ = TimerNode::kNoSeat;
-  }
+  constexpr std::size_t kAlwaysKept = 256;
+  constexpr std::size_t kWasteThatPaysForACopy = 16;
+  if (seats_.size() > kAlwaysKept && size() * kWasteThatPaysForACopy < seats_.size()) trim();
   return std::move(node.task);
+}
+
+// Gives back what a burst needed. Each timer's new seat is its position.
+void TimerHeap::trim() noexcept {
+  try {
+    std::vector<std::uint32_t> seats(size());
+    std::vector<Entry>(entries_).swap(entries_);
+    seats_.swap(seats);
+  } catch (const std::bad_alloc&) {
+    return;  // it stays as large as it is
+  }
+  vacant_seat_ = TimerNode::kNoSeat;
+  for (std::uint32_t position = 0; position < size(); ++position) {
+    seats_[position] = entries_[position].seat = entries_[position].node->seat = position;
+  }
+}
+
+void TimerHeap::visit_in_order(const std::function<bool(const Entry&)>& visit) const {
+  const auto is_later = [this](std::size_t a, std::size_t b) { return entries_[b] < entries_[a]; };
+  std::priority_queue<std::size_t, std::vector<std::size_t>, decltype(is_later)> candidates(
+      is_later);
+  if (!empty()) candidates.push(0);
+  while (!candidates.empty() && visit(entries_[candidates.top()])) {
+    const std::size_t first_child = candidates.top() * kArity + 1;
+    candidates.pop();
+    for (std::size_t child = first_child; child < std::min(first_child + kArity, size()); ++child)
+      candidates.push(child);
+  }
 }
 
 void TimerHeap::place(Entry entry, std::size_t position) {

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <vector>
 
@@ -46,12 +47,16 @@ class TimerHeap {
   // In no useful order.
   const std::vector<Entry>& entries() const { return entries_; }
 
+  // Until `visit` returns false. The first k cost O(k log k).
+  void visit_in_order(const std::function<bool(const Entry&)>& visit) const;
+
   void push(TimerNode& node, DueTime due);
   Task erase(TimerNode& node);
 
  private:
   static constexpr std::size_t kArity = 4;
 
+  void trim() noexcept;
   void place(Entry entry, std::size_t position);
   void settle(Entry entry, std::size_t hole);
 

@@ -32,7 +32,7 @@ class TimerPool::Timer final : public Schedule, public TimerNode {
         repeat_(timing.repeat) {}
 
   bool belongs_to(const TimerPool& pool) const { return pool_.get() == &pool; }
-  DueTime due() const { return due_.load(std::memory_order_relaxed); }
+  DueTime due() const { return due_.load(); }
   bool is_periodic() const override { return repeat_ != Timing::kOnce; }
 
   Duration delay() const override {
@@ -48,7 +48,7 @@ class TimerPool::Timer final : public Schedule, public TimerNode {
       future_.run_once();
     } else if (future_.run_and_stay_pending()) {
       const DueTime from = repeat_ == Timing::kAtFixedRate ? due() : due_now();
-      due_.store(later_by(from, period_), std::memory_order_relaxed);
+      due_.store(later_by(from, period_));
       if (pool_->may_run(*this)) return pool_->enqueue(future_);
       future_.cancel(/*interrupt=*/false);
     }
@@ -123,23 +123,33 @@ bool TimerPool::remove(FutureState& future) {
 }
 
 bool TimerPool::withdraw(TimerNode& timer) {
-  if (!timers().withdraw(timer)) return false;
+  if (is_inherited() || !timers().withdraw(timer)) return false;
   try_terminate();
   return true;
 }
 
 void TimerPool::set_policy(Atomic<bool>& policy, bool keep) {
   policy.store(keep);
-  if (!keep && !control().is_running()) on_shutdown();
+  if (keep || control().is_running() || is_inherited()) return;
+  const auto keep_alive = shared_from_this();  // a dropped task may destroy the executor
+  on_shutdown();
+  try_terminate();
 }
 
 void TimerPool::on_shutdown() {
-  // Cancelled before they leave the queue, so that whoever sees termination sees that too.
-  for (const TaskInfo& task : timers().snapshot(BlockingQueue::kAll)) {
-    FutureState& future = *task.future->juc_state();
-    if (!outlives_shutdown(*future.schedule())) future.cancel(/*interrupt=*/false);
+  const auto must_go = [this](const Task& task) {
+    const AnyFuture future = *task.future();
+    return future.is_cancelled() || !outlives_shutdown(*future.juc_state()->schedule());
+  };
+  for (bool has_found_any = true; std::exchange(has_found_any, false);) {
+    std::size_t place = BlockingQueue::kAll;
+    while (const std::optional<AnyFuture> future = timers().find_next(must_go, place)) {
+      // Cancelled before it leaves the queue, so that whoever sees termination sees that too.
+      future->cancel(/*may_interrupt_if_running=*/false);
+      timers().withdraw(static_cast<Timer&>(*future->juc_state()->schedule()));
+      has_found_any = true;
+    }
   }
-  purge();
 }
 
 void TimerPool::close() noexcept {

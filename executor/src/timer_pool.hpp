@@ -31,12 +31,13 @@ class TimerPool final : public Pool {
  private:
   class Timer;
 
-  DelayQueue& timers() const { return static_cast<DelayQueue&>(queue()); }
+  DelayQueue& timers() const { return static_cast<DelayQueue&>(own_queue()); }
   bool outlives_shutdown(const Schedule& timer) const;
   bool may_run(const Schedule& timer) const;
   bool withdraw(TimerNode& timer);
   void set_policy(Atomic<bool>& policy, bool keep);
   void on_shutdown() override;
+  Task take_any() override { return timers().take_first(); }
 
   const std::function<Task(Task)> decorate_;
   Atomic<bool> removes_on_cancel_{false};

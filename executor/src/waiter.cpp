@@ -4,6 +4,14 @@
 
 namespace juc::detail {
 
+std::size_t WaitList::count_up_to(std::size_t limit) const {
+  std::size_t count = 0;
+  for (const Waiter* waiter = first_; waiter != nullptr && count < limit; ++count) {
+    waiter = waiter->next != first_ ? waiter->next : nullptr;
+  }
+  return count;
+}
+
 void WaitList::push_back(Waiter& waiter) {
   if (first_ == nullptr) {
     first_ = waiter.previous = waiter.next = &waiter;

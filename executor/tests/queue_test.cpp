@@ -130,5 +130,27 @@ TEST(PriorityBlockingQueue, AComparatorsExceptionLeavesTheTaskAndTheQueueWhole) 
   EXPECT_THAT(ids_of(queue.drain(queue.kAll)), ElementsAre(2, 1));
 }
 
+// Counts the predicate's calls, which bound the work, where a clock would flake.
+TEST(Queues, TakingAFewFromTheFrontLooksAtNoMore) {
+  LinkedBlockingQueue linked;
+  ArrayBlockingQueue fair(5000, true);
+  PriorityBlockingQueue priority;
+  ScheduledThreadPoolExecutor timers({.thread_factory = no_threads()});
+  for (int i = 0; i < 5000; ++i) {
+    for (BlockingQueue* queue : std::initializer_list<BlockingQueue*>{&linked, &fair, &priority})
+      queue->put(numbered(i));
+    timers.schedule(labelled({.id = 4999 - i}, [] {}), 1h * (5000 - i));
+  }
+  for (BlockingQueue* queue :
+       std::initializer_list<BlockingQueue*>{&linked, &fair, &priority, &timers.get_queue()}) {
+    int looks = 0;
+    for (std::int64_t first = 0; first < 4800; first += 3) {
+      ASSERT_THAT(ids_of(queue->remove_if([&](const Task&) { return ++looks > 0; }, 3)),
+                  ElementsAre(first, first + 1, first + 2));
+    }
+    EXPECT_EQ(looks, 4800);
+  }
+}
+
 }  // namespace
 }  // namespace juc

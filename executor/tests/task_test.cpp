@@ -46,6 +46,27 @@ TEST(Task, MovesAFunctionThatPointsIntoItself) {
   Task(std::move(first))();
 }
 
+// If a queue copied or destroyed a capture under its lock, these would deadlock.
+TEST(Task, ACaptureMayUseTheQueueWhenItIsCopiedOrDestroyed) {
+  struct Gauge {
+    explicit Gauge(BlockingQueue& watched) : queue(&watched) {}
+    Gauge(const Gauge& other) noexcept : queue(other.queue) { queue->peek(); }
+    ~Gauge() { EXPECT_LE(queue->size(), 200); }
+    BlockingQueue* queue;
+  };
+  LinkedBlockingQueue linked;
+  ArrayBlockingQueue fair(200, true);
+  PriorityBlockingQueue priority;
+  for (BlockingQueue* queue : std::initializer_list<BlockingQueue*>{&linked, &fair, &priority}) {
+    for (int i = 0; i < 200; ++i) queue->put(labelled({.id = i}, [gauge = Gauge(*queue)] {}));
+    queue->put(queue->take());
+    EXPECT_EQ(
+        queue->remove_if([](const Task& task) { return task.label().id % 2 == 1; }, 60).size(),
+        60U);
+    EXPECT_EQ(queue->drain(BlockingQueue::kAll).size(), 140U);
+  }
+}
+
 TEST(Task, AnEmptyFunctionIsAnIllegalArgumentEverywhere) {
   const std::function<void()> empty;
   void (*null)() = nullptr;

@@ -1,6 +1,4 @@
 // The library's seam, on the scheduler. It replaces executor/src/platform.cpp.
-#include <new>
-
 #include "juc/exceptions.hpp"
 #include "tools/explorer/scheduler.hpp"
 
@@ -12,8 +10,6 @@ using poolprobe::explorer::VirtualThread;
 
 Scheduler& scheduler() { return *Scheduler::active(); }
 
-constexpr std::align_val_t kPageAlignment{kCacheLine};
-
 }  // namespace
 
 Instant now() { return scheduler().now(); }
@@ -24,9 +20,11 @@ void wait(Atomic<std::uint32_t>& word, std::uint32_t expected, Instant deadline)
 
 void wake(Atomic<std::uint32_t>* word) { scheduler().wake(word); }
 
-void wait_for_lock(const Atomic<std::uint32_t>& lock) {
-  if (lock.load() != 0) scheduler().wait(&lock, kNever);
-}
+// Only one thread runs at a time, so both kinds of lock would act alike.
+bool can_fence_other_threads() { return false; }
+bool fence_other_threads() { std::terminate(); }
+void wait_in_crowd(std::atomic<std::uint32_t>& /*word*/) { std::terminate(); }
+void wake_crowd(std::atomic<std::uint32_t>& /*word*/) { std::terminate(); }
 
 // One round shows all that spinning can: the value came in time, or it did not.
 bool pause_for_value(Spin& spin) { return spin.nanos_yielding > 0 && spin.round++ == 0; }
@@ -53,18 +51,9 @@ std::string get_thread_name() { return scheduler().current().name; }
 
 ThreadState*& thread_slot() { return scheduler().current().library_slot; }
 
-void at_thread_exit(void (*clean_up)()) { scheduler().current().at_exit = clean_up; }
-
-std::span<std::byte> map_blocks(std::size_t block_bytes, bool /*many*/) {
-  return {static_cast<std::byte*>(::operator new(block_bytes, kPageAlignment)), block_bytes};
-}
-
-void unmap_block(void* block, std::size_t /*block_bytes*/) {
-  ::operator delete(block, kPageAlignment);
+bool at_thread_exit(void (*clean_up)()) {
+  scheduler().current().at_exit = clean_up;
+  return true;
 }
 
 }  // namespace juc::detail::platform
-
-void juc::detail::lock_released(const void* lock) {
-  if (auto* scheduler = poolprobe::explorer::Scheduler::active()) scheduler->wake(lock);
-}

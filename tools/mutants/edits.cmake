@@ -27,7 +27,7 @@ mutant(no_recheck_after_the_factory pool_admission.cpp
 mutant(failed_start_keeps_its_place pool_admission.cpp
   [[control_.give_up_place();]] [[]])
 mutant(remove_does_not_terminate pool_admission.cpp
-  [[Task task = queue_->remove(ticket);]] [[Task task = queue_->remove(ticket); if (task) return task;]])
+  [[Task task = queue().remove(ticket);]] [[Task task = queue().remove(ticket); if (task) return task;]])
 mutant(purge_drops_every_future pool_admission.cpp
   [[return future && future->is_cancelled();]] [[return future.has_value();]])
 
@@ -56,7 +56,7 @@ mutant(leaks_an_interrupt pool_worker.cpp
 mutant(clears_the_interrupt_of_shutdown_now pool_worker.cpp
   [[if (control().is_stopped())]] [[if (false)]])
 mutant(after_execute_skipped_on_a_throw pool_worker.cpp
-  [[hooks_.after_execute(task, std::current_exception());]] [[]])
+  [[hooks_.after_execute(task, thrown);]] [[]])
 mutant(core_workers_time_out pool_worker.cpp
   [[if (others < workers_kept())]] [[if (others < workers_kept() && keep_alive() == Duration())]])
 mutant(core_timeout_ignored pool_worker.cpp
@@ -68,7 +68,7 @@ mutant(excess_workers_drain_the_queue pool_worker.cpp
 
 # Resizing
 mutant(raising_core_starts_nobody pool_sizing.cpp
-  [[int unserved = queue_->size();]] [[int unserved = 0;]])
+  [[int unserved = queue().size();]] [[int unserved = 0;]])
 mutant(lowering_max_wakes_nobody pool_sizing.cpp
   [[if (control().workers() > size) interrupt_idle_workers();]] [[]])
 mutant(shorter_keep_alive_wakes_nobody pool_sizing.cpp
@@ -80,18 +80,18 @@ mutant(shutdown_drops_the_queue pool_shutdown.cpp
 mutant(shutdown_interrupts_busy_workers pool_shutdown.cpp
   [[roster_.interrupt_idle();]] [[roster_.interrupt_all();]])
 mutant(shutdown_now_spares_busy_workers pool_shutdown.cpp
-  [[stops = roster_.interrupt_all();]] [[roster_.interrupt_idle();]])
+  [[roster_.interrupt_all();]] [[roster_.interrupt_idle();]])
 mutant(shutdown_now_cancels_futures pool_shutdown.cpp
-  [[return never_started;]]
-  [[for (auto& task : never_started) { if (task.future()) task.future()->cancel(false); } return never_started;]])
+  [[return tasks;]]
+  [[for (auto& task : tasks) { if (task.future()) task.future()->cancel(false); } return tasks;]])
 mutant(shutdown_now_returns_newest_first pool_shutdown.cpp
-  [[return never_started;]] [[std::ranges::reverse(never_started); return never_started;]])
+  [[return tasks;]] [[std::ranges::reverse(tasks); return tasks;]])
 mutant(terminated_before_its_hook pool_shutdown.cpp
   [[try_change_state(seen, RunState::kTidying)]] [[try_change_state(seen, RunState::kTerminated)]])
 mutant(terminated_runs_twice pool_shutdown.cpp
   [[if (!control_.try_change_state(seen, RunState::kTidying)) continue;]] [[control_.advance_to(RunState::kTidying);]])
 mutant(shutdown_does_not_spread pool_shutdown.cpp
-  [[return roster_.interrupt_first_if_idle();]] [[return;]])
+  [[roster_.interrupt_first_if_idle();]] [[]])
 mutant(state_goes_backwards control_word.hpp
   [[seen.state() < state && !try_change_state]] [[(seen.state() < state || seen.state() == RunState::kStop) && !try_change_state]])
 
@@ -103,7 +103,7 @@ mutant(lost_wake_up idle_takers.hpp
 mutant(burst_wakes_one_worker idle_takers.hpp
   [[if (!sleepers_.empty() && queue.has_task()) task_added(lock);]] [[]])
 mutant(capacity_off_by_one fifo_queue.cpp
-  [[if (added - tail_.other_count >= capacity_) return false;]] [[if (added - tail_.other_count > capacity_) return false;]])
+  [[if (added - tail_.other_count >= capacity_) return refusal;]] [[if (added - tail_.other_count > capacity_) return refusal;]])
 mutant(hand_off_always_fair hand_off_queue.cpp
   [[fair_ ? list.push_back(waiter) : list.push_front(waiter);]] [[list.push_back(waiter);]])
 mutant(highest_priority_first queues.cpp

@@ -14,6 +14,8 @@ namespace juc {
 
 namespace detail {
 
+class Deliveries;
+
 class Completions {
  public:
   explicit Completions(ExecutorService& executor);
@@ -24,7 +26,7 @@ class Completions {
 
  private:
   ExecutorService& executor_;
-  std::shared_ptr<BlockingQueue> finished_;
+  std::shared_ptr<Deliveries> finished_;
 };
 
 }  // namespace detail

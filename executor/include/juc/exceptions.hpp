@@ -16,18 +16,36 @@ struct IllegalStateException : std::logic_error {
   using logic_error::logic_error;
 };
 
-struct CancellationException : IllegalStateException {
-  explicit CancellationException(const std::string& message = "the task was cancelled")
-      : IllegalStateException(message) {}
+namespace detail {
+
+// Made without a message it needs no memory, so a pool can be stopped when there is none.
+template <class Base>
+class WithFixedMessage : public Base {
+ public:
+  const char* what() const noexcept override { return fixed_ != nullptr ? fixed_ : Base::what(); }
+
+ protected:
+  explicit WithFixedMessage(const char* fixed) : Base(""), fixed_(fixed) {}
+  explicit WithFixedMessage(const std::string& message) : Base(message) {}
+
+ private:
+  const char* fixed_ = nullptr;
 };
 
-struct InterruptedException : std::runtime_error {
-  explicit InterruptedException(const std::string& message = "interrupted")
-      : runtime_error(message) {}
+}  // namespace detail
+
+struct CancellationException : detail::WithFixedMessage<IllegalStateException> {
+  explicit CancellationException() : WithFixedMessage("the task was cancelled") {}
+  explicit CancellationException(const std::string& message) : WithFixedMessage(message) {}
 };
 
-struct TimeoutException : std::runtime_error {
-  TimeoutException() : runtime_error("timed out") {}
+struct InterruptedException : detail::WithFixedMessage<std::runtime_error> {
+  explicit InterruptedException() : WithFixedMessage("interrupted") {}
+  explicit InterruptedException(const std::string& message) : WithFixedMessage(message) {}
+};
+
+struct TimeoutException : detail::WithFixedMessage<std::runtime_error> {
+  TimeoutException() : WithFixedMessage("timed out") {}
 };
 
 struct RejectedExecutionException : std::runtime_error {
@@ -43,6 +61,10 @@ struct ThreadStartException : std::runtime_error {
 class ExecutionException : public std::runtime_error {
  public:
   explicit ExecutionException(std::exception_ptr cause);
+  ExecutionException(const ExecutionException&) = default;
+  ExecutionException& operator=(const ExecutionException&) = default;
+  ~ExecutionException() override;
+
   const std::exception_ptr& get_cause() const noexcept { return cause_; }
 
  private:

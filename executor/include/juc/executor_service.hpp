@@ -58,6 +58,8 @@ class ExecutorService {
   // Refuses new tasks, and lets the running and queued ones finish. Does not wait.
   virtual void shutdown() = 0;
   // Also interrupts the running tasks, and returns the queued ones. Their futures stay pending.
+  // If there is no memory for that list it still stops the pool, says so on stderr, and leaves
+  // the tasks in the queue, for another call or for the destructor, which cancels their futures.
   virtual std::vector<Task> shutdown_now() = 0;
   virtual bool is_shutdown() const = 0;
   virtual bool is_terminated() const = 0;
@@ -68,6 +70,12 @@ class ExecutorService {
   // that never started, and waits up to `timeout` again. An interrupt of the caller ends the
   // waiting but not the stop, and leaves the flag set.
   StopResult stop_gracefully(Duration timeout);
+
+ protected:
+  // Lets a wrapper reach abandon_unlisted_tasks of the service inside it.
+  static void abandon_unlisted_tasks_of(ExecutorService& service) {
+    service.abandon_unlisted_tasks();
+  }
 
  private:
   template <class Result, class Functions>
@@ -85,6 +93,8 @@ class ExecutorService {
     return states;
   }
 
+  // Cancels and drops whatever shutdown_now had no memory to return.
+  virtual void abandon_unlisted_tasks() {}
   virtual void submit_state(const detail::FutureRef& state);
   void run_all(std::span<const detail::FutureRef> states, Duration timeout);
   detail::FutureRef run_any(std::span<const detail::FutureRef> states, Duration timeout);

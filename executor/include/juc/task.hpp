@@ -1,6 +1,7 @@
 // Java's Runnable: a move-only function that takes nothing, with an identity.
 //
-// A function of up to 24 bytes is stored in place, so queueing it allocates nothing. A Task that
+// A trivially copyable function of up to 24 bytes is stored in place, and any other in a block of
+// its own. So moving a Task, as queues do under their locks, runs none of your code. A Task that
 // was moved from is empty.
 #pragma once
 
@@ -11,7 +12,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "juc/detail/block_cache.hpp"
+#include "juc/detail/disposable.hpp"
 #include "juc/future.hpp"
 #include "juc/identity.hpp"
 
@@ -76,22 +77,25 @@ class Task {
  private:
   static constexpr std::size_t kInlineBytes = 24;
 
-  // What can be done with the stored function. Null `relocate` and `destroy` mean "copy the
-  // bytes" and "nothing", which saves an indirect call for most lambdas.
+  // What can be done with the stored function. A null `destroy` means "nothing", which saves an
+  // indirect call for most lambdas.
   struct Kind {
     void (*run)(void*);
-    void (*relocate)(void* from, void* to) noexcept;
     void (*destroy)(void*) noexcept;
     Label (*label)(const void*);
     detail::FutureState* (*future)(const void*);
   };
 
+  // Whether copying its bytes moves it. A FutureRunner is one pointer.
   template <class F>
-  static constexpr bool kFitsInline = sizeof(F) <= kInlineBytes && alignof(F) <= alignof(void*) &&
-                                      std::is_nothrow_move_constructible_v<F>;
+  static constexpr bool kFitsInline =
+      sizeof(F) <= kInlineBytes && alignof(F) <= alignof(void*) &&
+      (std::is_trivially_copyable_v<F> || std::is_same_v<F, detail::FutureRunner>);
 
+  // Only a function with a destructor can hold further tasks.
   template <class F>
-  struct Box : detail::Cached {
+  struct Box final : std::conditional_t<std::is_trivially_destructible_v<F>, detail::Cached,
+                                        detail::Disposable> {
     template <class Source>
     Box(std::in_place_t, Source&& source) : function(std::forward<Source>(source)) {}
     F function;
@@ -113,16 +117,12 @@ class Task {
     kind.run = [](void* storage) { static_cast<void>(stored<F>(storage)()); };
     kind.label = [](const void* storage) { return detail::label_of(stored<F>(storage)); };
     kind.future = [](const void* storage) { return detail::future_of(stored<F>(storage)); };
-    if constexpr (!kFitsInline<F>) {
+    if constexpr (!kFitsInline<F> && std::is_trivially_destructible_v<F>) {
       kind.destroy = [](void* storage) noexcept { delete *static_cast<Box<F>**>(storage); };
+    } else if constexpr (!kFitsInline<F>) {
+      kind.destroy = [](void* storage) noexcept { (*static_cast<Box<F>**>(storage))->dispose(); };
     } else if constexpr (!std::is_trivially_copyable_v<F>) {
       kind.destroy = [](void* storage) noexcept { stored<F>(storage).~F(); };
-      if constexpr (!std::is_same_v<F, detail::FutureRunner>) {  // that is one pointer
-        kind.relocate = [](void* from, void* to) noexcept {
-          ::new (to) F(std::move(stored<F>(from)));
-          stored<F>(from).~F();
-        };
-      }
     }
     return kind;
   }
@@ -143,11 +143,7 @@ class Task {
   [[gnu::always_inline]] void take_from(Task& other) noexcept {
     kind_ = std::exchange(other.kind_, nullptr);
     ticket_ = other.ticket_;
-    if (kind_ != nullptr && kind_->relocate != nullptr) {
-      kind_->relocate(other.storage_, storage_);
-    } else {
-      std::memcpy(storage_, other.storage_, kInlineBytes);
-    }
+    std::memcpy(storage_, other.storage_, kInlineBytes);
   }
 
   const Kind* kind_ = nullptr;

@@ -32,7 +32,7 @@ struct ThreadSpec {
   std::string name{};  // the OS shows 15 bytes: a longer name loses its middle there
   Task body{};
   UncaughtExceptionHandler uncaught_exception_handler{};  // none: print to stderr, as Java does
-  std::size_t stack_size = 0;                             // 0: the system's default
+  std::size_t stack_size = 0;  // 0: the system's default; a small one is rounded up
 };
 
 // A handle, safe to copy and to use from any thread. Dropping it leaves the thread running.

@@ -115,6 +115,8 @@ class ThreadPoolExecutor : public virtual ExecutorService {
   const std::shared_ptr<detail::Pool>& pool() const { return pool_; }
 
  private:
+  void abandon_unlisted_tasks() override;
+
   const std::shared_ptr<detail::Pool> pool_;
 };
 

@@ -1,7 +1,8 @@
 // Memory for futures and large tasks.
 //
 // One thread allocates these and another frees them, which is malloc's slow case. Freed blocks
-// travel back in batches instead. At most 8 MiB is kept for the process, and 40 KiB for a thread.
+// travel back in batches instead. At most 8 MiB is kept for the process, and 40 KiB for a thread
+// that is awake.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +12,8 @@ namespace juc::detail {
 
 void* allocate_block(std::size_t bytes);
 void free_block(void* block, std::size_t bytes) noexcept;
+// For a thread that is about to sleep.
+void give_back_cached_blocks() noexcept;
 
 // A base class that makes `new` and `delete` use the cache.
 struct Cached {

@@ -20,7 +20,7 @@
 #include <memory>
 #include <utility>
 
-#include "juc/detail/block_cache.hpp"
+#include "juc/detail/disposable.hpp"
 #include "juc/detail/mutex.hpp"
 #include "juc/detail/wait_list.hpp"
 #include "juc/duration.hpp"
@@ -38,17 +38,13 @@ class Schedule : public Cached {
   virtual bool is_periodic() const = 0;
 };
 
-class FutureState : public Cached {
+class FutureState : public Disposable {
  public:
   enum Status : std::uintptr_t { kPending, kSucceeded, kFailed, kCancelled };
 
-  FutureState(const FutureState&) = delete;
-  FutureState& operator=(const FutureState&) = delete;
-
   Ticket ticket() const { return ticket_; }
   Label label() const { return label_; }
-  // Acquires the result that finish_run released.
-  Status status() const { return status_of(word_.load(std::memory_order_acquire)); }
+  Status status() const { return status_of(word_.load()); }
 
   void run() { schedule_ != nullptr ? schedule_->run() : run_once(); }
   void run_once();
@@ -69,7 +65,6 @@ class FutureState : public Cached {
 
  protected:
   explicit FutureState(Label label) : label_(label) {}
-  virtual ~FutureState() = default;
 
  private:
   friend class FutureRef;
@@ -86,7 +81,7 @@ class FutureState : public Cached {
   virtual FutureState* wrapped() const { return nullptr; }
 
   bool claim();
-  Status try_body() noexcept;
+  Status try_body();
   bool release_claim(Status status);
   void finish_run(Status status);
   void wake_waiters();
@@ -127,7 +122,7 @@ class FutureRef {
     // Each release pairs with the acquire of the thread that deletes.
     if (state_ != nullptr && (state_->references_.load(std::memory_order_acquire) == 1 ||
                               state_->references_.fetch_sub(1, std::memory_order_acq_rel) == 1)) {
-      delete state_;
+      state_->dispose();
     }
   }
 

@@ -1,9 +1,10 @@
 // The library's own lock, for critical sections of a few dozen instructions.
 //
 // Unlike std::mutex it backs off before it sleeps, which leaves the lock's cache line with one
-// thread for many turns in a row; unlocking is a plain store; and any thread may unlock it.
+// thread for many turns in a row, and any thread may unlock it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "juc/detail/atomic.hpp"
@@ -12,8 +13,18 @@ namespace juc::detail {
 
 class Mutex {
  public:
+  // Unlocking is then a plain store, which halves the cost of a turn. In return a thread that has
+  // to sleep makes every CPU run the fence that the unlock left out. Only for a lock that no other
+  // copy of the library uses.
+  struct CheapToUnlock {};
+
+  // Every operation is sequentially consistent, and a failed try_lock counts as a load.
+  constexpr Mutex() = default;
+  explicit Mutex(CheapToUnlock) : is_cheap_to_unlock_(can_fence_other_threads()) {}
+
   [[gnu::always_inline]] bool try_lock() {
-    return word_.exchange(kHeld, std::memory_order_acq_rel) == kFree;
+    std::uint32_t expected = kFree;
+    return word_.compare_exchange_strong(expected, kHeld);
   }
 
   [[gnu::always_inline]] void lock() {
@@ -23,26 +34,45 @@ class Mutex {
   }
 
   [[gnu::always_inline]] void unlock() {
-    const void* address = &word_;  // the next holder may destroy the lock
-    // Releases to the acquire in try_lock.
-    word_.store(kFree, std::memory_order_release);
-    lock_released(address);
+    Atomic<std::uint32_t>* word = &word_;  // the next holder may destroy the lock
+    if (is_cheap_to_unlock_) {
+      word->store(kFree, std::memory_order_release);
+      std::atomic_signal_fence(std::memory_order_seq_cst);
+      if (sleepers_of(word).load(std::memory_order_relaxed) != 0) [[unlikely]] {
+        wake_all_sleepers(sleepers_of(word));
+      }
+    } else if (word->exchange(kFree) == kHeldWithSleepers) [[unlikely]] {
+      wake_sleeper(word);
+    }
   }
 
-  // Also acquires from each try_lock that failed meanwhile, and so sees what its caller wrote.
-  void unlock_and_catch_up() {
-    word_.exchange(kFree, std::memory_order_acq_rel);
-    lock_released(&word_);
-  }
+  bool is_locked() const { return word_.load() != kFree; }
 
-  bool is_locked() const { return word_.load(std::memory_order_relaxed) != kFree; }
+  // Returns having seen all that was done under the lock by calls that had already returned.
+  void catch_up() {
+    if (!is_locked()) return;
+    lock();
+    unlock();
+  }
 
  private:
-  enum : std::uint32_t { kFree, kHeld };
+  enum : std::uint32_t { kFree, kHeld, kHeldWithSleepers };
 
+  // Threads that wait for a cheap lock sleep on one of these words, which is 1 while any does.
+  static std::array<std::atomic<std::uint32_t>, 256> sleepers_;
+
+  static std::atomic<std::uint32_t>& sleepers_of(const void* word) {
+    constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;  // spreads aligned addresses
+    return sleepers_[reinterpret_cast<std::uintptr_t>(word) * kGoldenRatio >> 56];
+  }
+
+  static bool can_fence_other_threads();
+  static void wake_sleeper(Atomic<std::uint32_t>* word);
+  static void wake_all_sleepers(std::atomic<std::uint32_t>& sleepers);
   void lock_contended();
 
   Atomic<std::uint32_t> word_{kFree};
+  const bool is_cheap_to_unlock_ = false;
 };
 
 }  // namespace juc::detail

@@ -1,6 +1,8 @@
 // The threads that wait for one thing, in order. Guarded by its owner's Mutex.
 #pragma once
 
+#include <cstddef>
+
 namespace juc::detail {
 
 struct Waiter;
@@ -8,6 +10,7 @@ struct Waiter;
 class WaitList {
  public:
   bool empty() const { return first_ == nullptr; }
+  std::size_t count_up_to(std::size_t limit) const;
   Waiter& front() const { return *first_; }
 
   void push_back(Waiter& waiter);

@@ -20,9 +20,8 @@ void before_write(History& object);
 namespace juc::detail {
 
 // Small, so that a few steps cross from one segment to the next.
-constexpr std::size_t kSlotsPerSegment = 4;
-
-void lock_released(const void* lock);
+constexpr std::size_t kSlotsInSmallSegment = 2;
+constexpr std::size_t kSlotsInLargeSegment = 4;
 
 template <class T>
 class Atomic {

@@ -1,0 +1,35 @@
+// Living in someone else's process, which may fork, cancel threads, and unload this code. Nothing
+// here orders the library's threads, so it stays outside the seam.
+#pragma once
+
+#include <mutex>
+
+namespace juc::detail {
+
+// getpid(), without the system call.
+extern int cached_process_id;
+
+// Guards the process-wide stocks of memory. It is free in the child of a fork.
+std::mutex& stock_mutex();
+
+// In the order that they are called.
+enum class ExitHook { kThreadState, kBlockCache };
+
+// Calls `clean_up` when this thread ends, after its thread_local destructors. False if it cannot,
+// as when this code is being unloaded. A thread_local with a destructor would not do: its first use
+// takes the dynamic loader's lock, which a thread that waits for this one may hold.
+bool call_at_thread_exit(ExitHook hook, void (*clean_up)());
+
+// Holds off pthread_cancel, which would end the process if it struck in a destructor.
+class NoCancellation {
+ public:
+  NoCancellation();
+  NoCancellation(const NoCancellation&) = delete;
+  NoCancellation& operator=(const NoCancellation&) = delete;
+  ~NoCancellation();
+
+ private:
+  int state_before_ = 0;
+};
+
+}  // namespace juc::detail
