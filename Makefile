@@ -6,6 +6,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 CMAKE_ARGS ?=
 CTEST_ARGS ?=
+ARGS ?=
 FUZZ_SECONDS ?= 120
 BENCH_ROUNDS ?= 7
 MUTANT_FUZZ ?= 1000
@@ -14,7 +15,7 @@ ONLY ?=
 OTHER_JDK ?=
 
 # CMake reads this only for a new folder, so one that you configured yourself keeps its generator.
-export CMAKE_GENERATOR ?= Ninja
+export CMAKE_GENERATOR ?= $(if $(shell command -v ninja),Ninja,Unix Makefiles)
 
 POOLPROBE = $(BUILD)/bin/poolprobe
 DOCUMENTED = shutdown exceptions caller_runs discard_oldest keep_alive admission
@@ -29,14 +30,14 @@ endef
 
 .NOTPARALLEL:
 .PHONY: all probes test transcript docs package fuzz-loader format check-format clean
-.PHONY: install explore mutants soak coverage bench matrix
+.PHONY: install explore mutants soak coverage bench matrix portability
 
 all: needs-build
 	$(call build,all)
 
 probes: needs-build
 	$(call build,$(PROBES))
-	@$(POOLPROBE) check
+	@$(POOLPROBE) check --results $(BUILD)/results $(ARGS)
 
 test: needs-build needs-jdk needs-package needs-test
 	$(call build,all,-DPOOLPROBE_TESTS=ON)
@@ -109,6 +110,9 @@ matrix: needs-build needs-jdk needs-matrix
 	$(call build,$(PROBES) poolprobe-asio poolprobe-example) >&2
 	@tools/setup/build-folly.sh $(BUILD) poolprobe-folly >&2
 	@tools/matrix.sh $(BUILD) $(OTHER_JDK)
+
+portability: needs-build needs-test needs-ports
+	@tools/portability.sh $(BUILD)/portability $(ONLY)
 
 format: needs-format
 	@clang-format-19 -i $(SOURCES)

@@ -16,7 +16,7 @@ set_target_properties(juc PROPERTIES
 if(PROJECT_IS_TOP_LEVEL)
   include(CMakePackageConfigHelpers)
   set(juc_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/juc)
-  write_basic_package_version_file(juc-config-version.cmake COMPATIBILITY SameMinorVersion)
+  write_basic_package_version_file(juc-config-version.cmake COMPATIBILITY SameMajorVersion)
   file(RELATIVE_PATH juc_pc_to_includes ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
        ${CMAKE_INSTALL_FULL_INCLUDEDIR})
   configure_file(juc.pc.in juc.pc @ONLY)

@@ -1,9 +1,3 @@
-find_package(Boost 1.81 REQUIRED)
-find_package(CLI11 2.1 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(Threads REQUIRED)
-
 set(POOLPROBE_GSON_JAR /usr/share/java/gson.jar CACHE FILEPATH "Gson, for the Java runner")
 file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/poolprobe)
 file(RELATIVE_PATH bin_to_libexec ${CMAKE_INSTALL_FULL_BINDIR}

@@ -121,7 +121,8 @@ void add_check(CLI::App& app, Action& action) {
   add_text(check, "--json", options.json, "FILE", "Write a JSON report, for scripts");
   add_text(check, "--html", options.html, "FILE", "Write a page with the score and timelines");
   add_text(check, "--results", options.results, "DIR",
-           "Write DIR/java and DIR/ours, for `diff -r`");
+           "Write DIR/java and DIR/ours, for `diff -r`")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);  // `make probes` gives one first
   check.footer(R"(Examples:
   poolprobe check shutdown 'keep_alive/core_*'
   poolprobe check --subject ./my-probe --basis contract --html report.html

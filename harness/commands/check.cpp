@@ -108,7 +108,7 @@ class Check {
   void start_subject() {
     const SubjectOptions& chosen = options_.subject;
     if (chosen.jdk) {
-      auto jdk = std::make_unique<ServerSubject>(java_runner(chosen.java_home));
+      auto jdk = std::make_unique<ServerSubject>(command_of(chosen));
       report_.subject = jdk->greet().runtime;
       subject_ = std::move(jdk);
     } else {

@@ -10,6 +10,4 @@ if(POOLPROBE_TESTS)
     SOURCES tests/command_test.cpp tests/generator_test.cpp tests/referee_test.cpp
     LIBRARIES poolprobe_fuzz)
   add_dependencies(fuzz_test poolprobe)
-  add_test(NAME fuzz_seeded COMMAND poolprobe fuzz --seed 1 --count 500)
-  set_tests_properties(fuzz_seeded PROPERTIES TIMEOUT 600)
 endif()

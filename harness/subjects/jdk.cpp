@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <limits>
 #include <set>
 #include <sstream>
 
@@ -13,6 +14,7 @@
 #include "harness/system/layout.hpp"
 #include "harness/system/limits.hpp"
 #include "harness/system/process.hpp"
+#include "harness/system/terminal.hpp"
 #include "harness/system/text.hpp"
 
 namespace poolprobe {
@@ -38,13 +40,17 @@ bool is_jdk(const fs::path& home) {
   return fs::exists(home / "bin/java", unreadable) && fs::exists(home / "bin/javac", unreadable);
 }
 
-bool is_reference_jdk(const fs::path& home) {
-  return !home.empty() && is_jdk(home) && fs::exists(home / "release") &&
-         read_text(home / "release").find(fmt::format("JAVA_VERSION=\"{}", kReferenceJava)) !=
-             std::string::npos;
+// 0 if it is no JDK.
+int feature_of(const fs::path& home) {
+  if (home.empty() || !is_jdk(home) || !fs::exists(home / "release")) return 0;
+  constexpr std::string_view kKey = "JAVA_VERSION=\"";
+  const std::string release = read_text(home / "release");
+  const std::size_t found = release.find(kKey);
+  return found == std::string::npos ? 0 : std::atoi(&release[found + kKey.size()]);
 }
 
-fs::path find_reference_jdk() {
+// The first in JAVA_HOME, on PATH or under /usr/lib/jvm whose feature version is in the range.
+fs::path find_jdk(int oldest, int newest) {
   std::vector<fs::path> homes{environment("JAVA_HOME")};
   std::istringstream search_path(environment("PATH"));
   for (std::string folder; std::getline(search_path, folder, ':');) {
@@ -53,11 +59,9 @@ fs::path find_reference_jdk() {
   }
   for (const fs::path& home : folder_entries("/usr/lib/jvm")) homes.push_back(home);
   for (const fs::path& home : homes) {
-    if (is_reference_jdk(home)) return home;
+    if (const int feature = feature_of(home); feature >= oldest && feature <= newest) return home;
   }
-  throw SetupError(
-      "found no JDK 17 in JAVA_HOME, on PATH or under /usr/lib/jvm; install one (on Debian: "
-      "openjdk-17-jdk-headless) or pass --java-home DIR");
+  return {};
 }
 
 // Where the user's cache cannot be written, as in many containers, each run compiles afresh.
@@ -125,11 +129,28 @@ fs::path runner_classes(const fs::path& home) {
 
 }  // namespace
 
+fs::path find_reference_jdk() { return find_jdk(kReferenceJava, kReferenceJava); }
+
+fs::path jdk_to_run(const fs::path& java_home) {
+  if (!java_home.empty() || !find_reference_jdk().empty()) return java_home;
+  fs::path later = find_jdk(kReferenceJava, std::numeric_limits<int>::max());
+  if (!later.empty())
+    print_error(fmt::format("poolprobe: there is no JDK 17 here, so this runs on JDK {}",
+                            feature_of(later)));
+  return later;
+}
+
 fs::path jdk_home(const fs::path& java_home) {
   if (!java_home.empty() && !is_jdk(java_home)) {
     throw SetupError(java_home.string() + " is not a JDK: it needs bin/java and bin/javac");
   }
-  return fs::canonical(java_home.empty() ? find_reference_jdk() : java_home);
+  const fs::path home = java_home.empty() ? find_reference_jdk() : java_home;
+  if (home.empty()) {
+    throw SetupError(
+        "found no JDK 17 in JAVA_HOME, on PATH or under /usr/lib/jvm; install one (the package "
+        "openjdk-17-jdk-headless, or conda-forge's openjdk=17) or pass --java-home DIR");
+  }
+  return fs::canonical(home);
 }
 
 Command java_runner(const fs::path& java_home) {

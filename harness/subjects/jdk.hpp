@@ -9,6 +9,13 @@ namespace poolprobe {
 
 inline constexpr int kReferenceJava = 17;
 
+// A JDK 17 on this machine, or an empty path.
+std::filesystem::path find_reference_jdk();
+
+// The `java_home` for a command that needs no reference: if the user named none and there is no JDK
+// 17, a later JDK, which is said on stderr.
+std::filesystem::path jdk_to_run(const std::filesystem::path& java_home);
+
 // `java_home` or, if that is empty, a JDK 17 found on this machine. Throws SetupError.
 std::filesystem::path jdk_home(const std::filesystem::path& java_home);
 

@@ -127,7 +127,7 @@ Command shell_command(const std::string& text) {
 }
 
 Command command_of(const SubjectOptions& options) {
-  if (options.jdk) return java_runner(options.java_home);
+  if (options.jdk) return java_runner(jdk_to_run(options.java_home));
   return options.command.empty() ? builtin_probe() : shell_command(options.command);
 }
 

@@ -85,6 +85,7 @@ TEST_F(Capture, KeepsOnlyTheTraceFieldsOnWhichAllRunsAgree) {
 }
 
 TEST_F(Capture, TheRealJdkIsFoundAndTwoRunsShareOneCache) {
+  SKIP_WITHOUT_JDK_17();
   std::filesystem::remove_all(path("expected"));
   EXPECT_THAT(shell("{ poolprobe run --jdk scenarios/pool/runs.json & } && " +
                     on_folders("capture") + "&& wait $! && ls cache/poolprobe >cached"),

@@ -76,7 +76,8 @@ TEST_F(Reports, AFileThatCannotBeWrittenIsAnErrorAndAPipeIsWrittenTo) {
 }
 
 TEST_F(Reports, ThePageFiltersAndShowsBothTimelinesInChromium) {
-  if (shell("command -v chromium").exit_code != 0) GTEST_SKIP() << "chromium is not on PATH";
+  if (shell("command -v chromium").exit_code != 0)
+    GTEST_SKIP() << note_skipped("chromium is not on PATH");
   write("driven.html", text_of("out/r.html") + R"(<script>
     const all = (selector) => [...document.querySelectorAll(selector)];
     function visibleWith(id, value) {

@@ -9,6 +9,7 @@
 #include "harness/suite/expected.hpp"
 #include "harness/system/files.hpp"
 #include "harness/system/text.hpp"
+#include "harness/tests/skipping.hpp"
 
 namespace poolprobe {
 

@@ -15,7 +15,6 @@ if(POOLPROBE_SANITIZE)
   return()
 endif()
 
-find_package(Boost 1.81 REQUIRED)
 add_executable(poolprobe-asio asio_main.cpp)
 poolprobe_program(poolprobe-asio)
 target_link_libraries(poolprobe-asio PRIVATE poolprobe_runner Boost::headers)

@@ -46,7 +46,7 @@ std::string where_allowed(const Step& step, std::string_view marks) {
 
 Json default_of(const Key& key, const Json& object, std::string_view own_name) {
   if (key.preset_is_own_name) return own_name;
-  if (!key.preset_from.empty()) return object.at(key.preset_from);
+  if (!key.preset_from.empty()) return object.at(std::string(key.preset_from));
   return key.preset.empty() ? Json() : Json::parse(key.preset);
 }
 

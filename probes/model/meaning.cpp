@@ -29,7 +29,8 @@ Json essence(const Json& plain, const Type& type, bool (*keep)(const Key&),
       const auto member = plain.find(key.name);
       if (member == plain.end() || !keep(key)) continue;
       Json value = essence(*member, *key.type, keep);
-      if (value != default_of(key, plain, own_name)) result[key.name] = std::move(value);
+      if (value != default_of(key, plain, own_name))
+        result[std::string(key.name)] = std::move(value);
     }
   }
   return result;
@@ -56,7 +57,8 @@ void write_value(std::string& out, const Json& value, const Type& type, const st
     for (const auto& [name, item] : value.items()) write_item(name, item, *type.item);
   } else {
     for (const Key& key : keys_of(type, value)) {
-      if (value.contains(key.name)) write_item(key.name, value.at(key.name), *key.type);
+      if (value.contains(key.name))
+        write_item(key.name, value.at(std::string(key.name)), *key.type);
     }
   }
   if (tall) out += "\n" + margin;

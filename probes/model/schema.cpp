@@ -7,7 +7,7 @@ namespace {
 
 Json one_key(std::string_view key, Json value) {
   Json object;
-  object[key] = std::move(value);
+  object[std::string(key)] = std::move(value);
   return object;
 }
 
@@ -17,7 +17,7 @@ Json requiring(std::string_view key) { return one_key("required", one_item(key))
 
 Json implication(Json condition, std::string_view branch, Json consequence) {
   Json rule = one_key("if", std::move(condition));
-  rule[branch] = std::move(consequence);
+  rule[std::string(branch)] = std::move(consequence);
   return rule;
 }
 
@@ -37,7 +37,7 @@ Json object_schema(Keys keys) {
   Json schema = one_key("type", "object");
   schema["additionalProperties"] = false;
   for (const Key& key : keys) {
-    Json& property = schema["properties"][key.name] = type_schema(*key.type);
+    Json& property = schema["properties"][std::string(key.name)] = type_schema(*key.type);
     property["description"] = key.meaning;
     if (!key.preset.empty()) property["default"] = Json::parse(key.preset);
     if (key.required) schema["required"].push_back(key.name);
@@ -98,7 +98,8 @@ Json step_rule(const Step& step) {
   shape["description"] = step.meaning;
   for (const Key& key : shared_step_keys()) {
     if (!find_key(step.keys, key.name)) continue;
-    shape["properties"][key.name] = one_key("$ref", "#/definitions/" + std::string(key.name));
+    shape["properties"][std::string(key.name)] =
+        one_key("$ref", "#/definitions/" + std::string(key.name));
   }
   if (step.takes_one_argument) {
     for (const Key& key : step.arguments) shape["oneOf"].push_back(requiring(key.name));

@@ -160,7 +160,7 @@ class ShapeChecker {
       }
       Json value = member ? check(*member, *key.type, member) : default_of(key, object, node.key);
       if (!value.is_null()) {
-        if (key.purpose != Key::kComment) object[key.name] = std::move(value);
+        if (key.purpose != Key::kComment) object[std::string(key.name)] = std::move(value);
       } else if (key.required) {
         document_.fail(node, what + " needs " + quote(key.name));
       } else if (holds(key.required_if, object)) {

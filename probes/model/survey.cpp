@@ -37,7 +37,7 @@ class Surveyor {
 
  private:
   const Json& settings_of(std::string_view pool) const {
-    return pool.empty() ? plain_.at("pool") : plain_.at("pools").at(pool);
+    return pool.empty() ? plain_.at("pool") : plain_.at("pools").at(std::string(pool));
   }
 
   void visit_pool(const Node& node, std::string_view pool) {
@@ -104,7 +104,7 @@ class Surveyor {
       const Node* argument = node.find(key.name);
       if (!argument) continue;
       check_kind(key.kinds, pool, argument->key_offset, "setting", key.name);
-      visit_argument(*argument, *key.type, plain.at(key.name), context,
+      visit_argument(*argument, *key.type, plain.at(argument->key), context,
                      place.path + "." + argument->key);
     }
     if (step.name == "race") survey_.has_race = true;

@@ -74,18 +74,19 @@ std::optional<Json> read_field(Run& run, PoolSlot& slot, const std::string& name
   if (const auto found = recorded_fields().find(name); found != recorded_fields().end()) {
     const RecordedField& field = found->second;
     if (field.needs_hook != nullptr && !slot.is_connected(field.needs_hook)) return std::nullopt;
-    return run.with_records(
-        [&](Records& all, auto&) { return field.read(all, slot.log(), limit); });
+    return std::make_optional(
+        run.with_records([&](Records& all, auto&) { return field.read(all, slot.log(), limit); }));
   }
-  if (name == "futures") return future_states(run);
-  if (name == "permits") return permits(run);
+  if (name == "futures") return std::make_optional(future_states(run));
+  if (name == "permits") return std::make_optional(permits(run));
   if (name == "queue") {
     const auto queued = slot.pool().queued(limit);
     return queued ? std::optional(run.names_of(*queued)) : std::nullopt;
   }
   const std::optional<std::int64_t> value = slot.pool().get(name);
   if (!value) return std::nullopt;
-  return name.starts_with("is_") || name == "allow_core_timeout" ? Json(*value != 0) : Json(*value);
+  return std::make_optional(
+      name.starts_with("is_") || name == "allow_core_timeout" ? Json(*value != 0) : Json(*value));
 }
 
 }  // namespace

@@ -1,9 +1,5 @@
 # Nothing here is part of `all`; the target `bench` builds whatever has its library.
-find_package(Boost 1.81 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(pugixml REQUIRED)
 find_package(TBB QUIET)
-find_package(Threads REQUIRED)
 
 add_executable(poolprobe-bench EXCLUDE_FROM_ALL main.cpp plan.cpp results.cpp suite_speed.cpp)
 poolprobe_target(poolprobe-bench)

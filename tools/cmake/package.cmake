@@ -12,7 +12,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/poolprobe)
 configure_package_config_file(tools/cmake/poolprobe-config.cmake.in package/poolprobe-config.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS CMAKE_INSTALL_BINDIR POOLPROBE_DATADIR)
 write_basic_package_version_file(package/poolprobe-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/poolprobe-config.cmake
               ${PROJECT_BINARY_DIR}/package/poolprobe-config-version.cmake
               tools/cmake/poolprobe-add-tests.cmake

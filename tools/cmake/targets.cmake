@@ -23,7 +23,11 @@ endif()
 
 if(POOLPROBE_TESTS)
   enable_testing()
-  find_package(GTest REQUIRED)
+  # A test that this machine cannot run adds a line to this file, which CTest prints at the end.
+  set(POOLPROBE_SKIPPED ${PROJECT_BINARY_DIR}/skipped.txt)
+  file(WRITE ${PROJECT_BINARY_DIR}/CTestCustom.cmake
+       "set(CTEST_CUSTOM_PRE_TEST \"truncate --size=0 \\\"${POOLPROBE_SKIPPED}\\\"\")\n"
+       "set(CTEST_CUSTOM_POST_TEST \"sort --unique \\\"${POOLPROBE_SKIPPED}\\\"\")\n")
 endif()
 
 set(POOLPROBE_LIBEXECDIR ${CMAKE_INSTALL_LIBEXECDIR}/poolprobe)
@@ -55,7 +59,8 @@ function(poolprobe_test name)
   poolprobe_target(${name})
   target_compile_options(${name} PRIVATE -O0)
   target_compile_definitions(${name} PRIVATE POOLPROBE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                             POOLPROBE_BIN_DIR="${PROJECT_BINARY_DIR}/bin")
+                                             POOLPROBE_BIN_DIR="${PROJECT_BINARY_DIR}/bin"
+                                             POOLPROBE_SKIPPED="${POOLPROBE_SKIPPED}")
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)

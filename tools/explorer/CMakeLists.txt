@@ -3,10 +3,6 @@ if(POOLPROBE_SANITIZE)
   return()
 endif()
 
-find_package(CLI11 2.1 REQUIRED)
-find_package(fmt 9 REQUIRED)
-find_package(pugixml REQUIRED)
-
 # Whatever includes juc is compiled again, with seam/ ahead of the library's own headers.
 function(explorer_part name)
   add_library(${name} OBJECT ${ARGN})

@@ -48,7 +48,8 @@ std::optional<Json> expected_observations(const fs::path& file, const std::strin
   const Corpus corpus({.patterns = {id},
                        .scenarios = is_bundled ? "" : topic.parent_path().string(),
                        .expected = expected_tree});
-  return load_expected(corpus, *std::ranges::find(corpus.entries(), id, &Entry::id)).observations;
+  return std::make_optional(
+      load_expected(corpus, *std::ranges::find(corpus.entries(), id, &Entry::id)).observations);
 }
 
 class Exploration {
@@ -181,7 +182,7 @@ class Exploration {
 int explore(const ExploreOptions& options) {
   const std::vector<fs::path> files = files_under(options.paths);
   std::optional<ServerSubject> jdk;
-  if (options.jdk) jdk.emplace(java_runner(options.java_home));
+  if (options.jdk) jdk.emplace(java_runner(jdk_to_run(options.java_home)));
 
   const auto start = std::chrono::steady_clock::now();
   std::map<Verdict, int> verdicts;

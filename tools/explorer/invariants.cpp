@@ -12,7 +12,8 @@ namespace {
 void collect_words(const Json& value, std::set<std::string>& words) {
   if (!value.is_structured()) return;
   for (const auto& [key, member] : value.items()) {
-    if (member.is_string() && (key == "do" || key == "on" || key == "policy")) words.insert(member);
+    if (member.is_string() && (key == "do" || key == "on" || key == "policy"))
+      words.insert(member.get<std::string>());
     collect_words(member, words);
   }
 }

@@ -6,11 +6,12 @@ endif()
 
 set(environment SOURCE_DIR=${PROJECT_SOURCE_DIR} BUILD_DIR=${PROJECT_BINARY_DIR}
                 PREFIX=${CMAKE_CURRENT_BINARY_DIR}/unpacked/usr
-                XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+                SKIPPED=${POOLPROBE_SKIPPED} XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
 
 function(script_test name script)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh ${ARGN})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600
+                       SKIP_RETURN_CODE 77)
 endfunction()
 
 foreach(script setup run_samples unpack installed juc_installed juc_subproject suite_user)

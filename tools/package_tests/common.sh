@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Shared by the test scripts. Each runs in a scratch folder outside the checkout.
-# CTest sets SOURCE_DIR, BUILD_DIR and PREFIX, where the unpacked .deb lies.
+# CTest sets SOURCE_DIR, BUILD_DIR, SKIPPED and PREFIX, where the unpacked .deb lies.
 set -euo pipefail
 
 scratch=$(mktemp -d)
@@ -20,6 +20,28 @@ expect() {
   if [[ $status != "$wanted" ]] || ! grep -qE -- "$pattern" <<<"$output"; then
     fail "$*: wanted status $wanted and /$pattern/, got status $status and:"$'\n'"$output"
   fi
+}
+
+# note_skipped WHAT WHY
+note_skipped() { echo "SKIPPED $1: $2" >>"$SKIPPED"; }
+
+has_jdk17() {
+  [[ $("$BUILD_DIR/bin/poolprobe" capture --verify shutdown/now 2>&1) != *"found no JDK 17"* ]]
+}
+
+# Ends the test as skipped, unless there is a JDK 17.
+needs_jdk17() {
+  has_jdk17 && return
+  note_skipped "$1" "it needs a JDK 17"
+  exit 77
+}
+
+# The library is also built with clang, where there is one that is new enough.
+clang=clang++-19
+choose_clang() {
+  command -v "$clang" >/dev/null && return
+  note_skipped "clang in $1" "there is no $clang, so g++ stands in"
+  clang=g++
 }
 
 pkg_config_folder() { find "$1" -type d -name pkgconfig; }

@@ -14,8 +14,13 @@ for root in "$scratch/from deb" "$scratch/from cmake"; do
   rm -rf expected
   expect 0 '^poolprobe [0-9]' "$poolprobe" --version
   expect 0 '^[0-9]{3,} passed, 0 failed$' "$poolprobe" check
-  quietly "$poolprobe" capture --scenarios scenarios --expected expected
-  expect 0 '^2 passed, 0 failed$' "$poolprobe" check --scenarios scenarios --expected expected
+  expect 0 '"runtime"' "$poolprobe" run --jdk scenarios/mine/runs.json
+  if has_jdk17; then
+    quietly "$poolprobe" capture --scenarios scenarios --expected expected
+    expect 0 '^2 passed, 0 failed$' "$poolprobe" check --scenarios scenarios --expected expected
+  else
+    note_skipped "capture in package/installed" "it needs a JDK 17"
+  fi
   quietly "$poolprobe" explore scenarios/mine/runs.json
   expect 2 '--expected' "$poolprobe" capture shutdown/now
   [[ $(snapshot "$root") == "$before" ]] || fail "something was written under $root"

@@ -2,6 +2,7 @@
 # juc as a subproject: shared from g++ through FetchContent, static from clang by its folder.
 # shellcheck source=tools/package_tests/common.sh
 source "$(dirname "$0")/common.sh"
+choose_clang package/juc_subproject
 
 # A repository of the files as they are now, committed or not.
 mkdir repository
@@ -14,6 +15,6 @@ quietly git -C repository -c user.name=test -c user.email=test@localhost -c comm
 consume g++ -DVIA=FetchContent -DPOOLPROBE_URL="file://$scratch/repository" -DBUILD_SHARED_LIBS=ON
 expect 0 'libjuc\.so' ldd consumer/app
 
-consume clang++-19 -DVIA=add_subdirectory -DPOOLPROBE_CHECKOUT="$SOURCE_DIR"
+consume "$clang" -DVIA=add_subdirectory -DPOOLPROBE_CHECKOUT="$SOURCE_DIR"
 expect 0 '^CMAKE_BUILD_TYPE:STRING=$' cat consumer/CMakeCache.txt
 expect 0 'libjuc\.a' find consumer -name 'libjuc.*'

@@ -7,9 +7,16 @@ PATH=$PREFIX/bin:$PATH
 cp -r "$SOURCE_DIR/tools/package_tests/suite_user" "my project"
 cd "my project"
 cp "$SOURCE_DIR"/probes/adapters/example/*.[ch]pp .
+needs_jdk17 package/suite_user
 quietly poolprobe capture --scenarios scenarios --expected expected
 
-quietly bash -ec "$(sed -n 's/^ *- run: //p' workflow.yml)"
+# The workflow's steps after the installation, with a list written as the docs say.
+mapfile -t steps < <(sed -n 's/^ *- run: //p' workflow.yml)
+quietly bash -ec "${steps[0]}"
+mv known.json kept.json
+quietly poolprobe check --subject build/my-probe --write-known-failures known.json
+quietly bash -ec "${steps[1]}"
+mv kept.json known.json
 expect 0 '<testsuite' cat "$(sed -n 's/^ *path: //p' workflow.yml)"
 
 expect 0 'mine/mine/runs .* Passed' ctest --test-dir build -R '^mine'

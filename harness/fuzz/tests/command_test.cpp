@@ -6,6 +6,7 @@ namespace {
 using Fuzz = Workspace;
 
 TEST_F(Fuzz, CatchesAWrongPoolAndShrinksItToAFixtureThatFailsIt) {
+  SKIP_WITHOUT_JDK_17();
   // The real executor, but discard-oldest drops the newest.
   write_script("wrong", R"(sed 's/"discard_oldest"/"discard"/g' "$1" > "$1.wrong"
 exec poolprobe-juc "$1.wrong")");
@@ -20,6 +21,7 @@ exec poolprobe-juc "$1.wrong")");
 }
 
 TEST_F(Fuzz, ACrashIsAFindingAndComparingNothingIsNoPass) {
+  SKIP_WITHOUT_JDK_17();
   write_script("crashes", "kill -SEGV $$");
   EXPECT_THAT(shell("poolprobe fuzz --count 1 --subject 'exec ./crashes'"), Exits(1, "SIGSEGV"));
   write_script("declines", echoing(R"({"unsupported": "everything"})"));
@@ -38,6 +40,11 @@ TEST_F(Fuzz, RefusesBadNumbers) {
        {"--count 0", "--count=-1", "--seed 1.5", "--first 99999999999999999999"}) {
     EXPECT_THAT(shell("poolprobe fuzz " + option), Exits(2, "must be a whole number")) << option;
   }
+}
+
+TEST_F(Workspace, JucAgreesWithTheJdkOnASeededSample) {
+  SKIP_WITHOUT_JDK_17();
+  EXPECT_THAT(shell("poolprobe fuzz --seed 1 --count 500"), Exits(0, "0 differed"));
 }
 
 }  // namespace

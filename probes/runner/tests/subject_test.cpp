@@ -79,5 +79,35 @@ TEST_F(Runner, APoolThatSpinsIsReportedAsNeverSettling) {
   EXPECT_THAT(run(kOneTask, "--subject 'odd-pools spinning'"), Exits(2, "never settles"));
 }
 
+std::string repeated(const std::string& steps, int times) {
+  std::string text;
+  for (int i = 0; i < times; ++i) text += steps + ",";
+  return text;
+}
+
+// One permit, held for 7 ms by a task that comes every 2 ms: on the scenario's clock a task ends
+// every 7 ms, so 28 have ended by 200 ms.
+TEST_F(Runner, ManyShortSleepsGiveTheAnswerOfTheScenariosOwnClock) {
+  const std::string scenario =
+      R"("pool": {"core": 2, "capacity": 1, "policy": "discard"}, "semaphores": {"db": 1},
+      "tasks": {"A": [{"do": "acquire", "semaphore": "db"}, {"do": "sleep", "ms": 7}, {"do": "release", "semaphore": "db"}]},
+      "steps": [)" +
+      repeated(R"({"do": "execute", "task": "A"}, {"do": "sleep", "ms": 2})", 100) +
+      R"({"do": "observe", "of": ["completed_task_count"], "as": "end"}])";
+  for (const char* subject : {"", "--jdk"})
+    EXPECT_THAT(run(scenario, subject), Exits(0, R"("completed_task_count":28)"));
+}
+
+TEST_F(Runner, ATraceShowsEveryBusyWorkerAndMarksWhatItCuts) {
+  const std::string scenario =
+      R"("pool": {"core": 3}, "tasks": {"A": [{"do": "await", "gate": "go"}]}, "steps": [)" +
+      repeated(R"({"do": "execute", "task": "A"})", 202) + R"({"do": "shutdown", "as": "end"}])";
+  for (const std::string subject : {"", "--jdk"}) {
+    EXPECT_THAT(
+        run(scenario, "--trace " + subject),
+        Exits(0, "worker-1: A, worker-2: A, worker-3: A", "A, ... 165 more", "... 3 more steps"));
+  }
+}
+
 }  // namespace
 }  // namespace poolprobe

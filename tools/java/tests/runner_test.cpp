@@ -3,16 +3,17 @@
 
 #include "harness/subjects/jdk.hpp"
 #include "harness/subjects/subject.hpp"
+#include "harness/tests/workspace.hpp"
 
 namespace poolprobe {
 namespace {
 
-using ::testing::HasSubstr;
-
 // One server answers every test, so each also shows that the one before it cleaned up.
 class JavaRunner : public ::testing::Test {
  protected:
-  static void SetUpTestSuite() { jdk_ = std::make_unique<ServerSubject>(java_runner("")); }
+  static void SetUpTestSuite() {
+    jdk_ = std::make_unique<ServerSubject>(java_runner(jdk_to_run("")));
+  }
   static void TearDownTestSuite() { jdk_.reset(); }
 
   // Task H waits for the gate "go".
@@ -20,6 +21,10 @@ class JavaRunner : public ::testing::Test {
     const std::string text = R"({"title": "t", "tasks": {"H": [{"do": "await", "gate": "go"}]},
       "pool": )" + pool + R"(, "steps": [{"do": "execute", "task": "H", "as": "first"}, )" +
                              steps + "]}";
+    return run_text(text);
+  }
+
+  static Answer run_text(const std::string& text) {
     return jdk_->run(parse_scenario(text, "test"), {.trace = true});
   }
 
@@ -37,6 +42,7 @@ TEST_F(JavaRunner, SaysWhoWaitsForWhatWhenMainIsStuck) {
 }
 
 TEST_F(JavaRunner, NamesTheLivelockOfAFairSynchronousQueue) {
+  SKIP_WITHOUT_JDK_17();
   const Answer answer = answer_to(R"({"core": 2, "queue": "synchronous", "fair": true})", R"(
       {"do": "execute", "task": "A"}, {"do": "open", "gate": "go"},
       {"do": "interrupt", "thread": "worker-1"}, {"do": "interrupt", "thread": "worker-1"},
@@ -96,6 +102,46 @@ TEST_F(JavaRunner, ReportsTheOtherDeliberateDifferences) {
                         R"({"do": "execute", "task": "B", "as": "second"})")
                   .deliberate,
               HasSubstr("overflows"));
+}
+
+TEST_F(JavaRunner, ReportsATimerThatTheLongestDelayStarves) {
+  SKIP_WITHOUT_JDK_17();
+  const auto deliberate_with = [](const std::string& delay) {
+    return answer_to(R"({"kind": "scheduled", "core": 2})", R"(
+        {"do": "schedule_at_fixed_rate", "task": "H", "delay_ms": 0, "period_ms": 86400000},
+        {"do": "schedule", "task": "L", "delay_ms": )" + delay + "}")
+        .deliberate;
+  };
+  EXPECT_EQ(deliberate_with("9223372036854775807"), "");
+  const Answer starved = run_text(R"({"title": "t", "pool": {"kind": "scheduled"},
+      "tasks": {"P": [{"do": "await", "gate": "go"}]}, "steps": [
+      {"do": "schedule_at_fixed_rate", "task": "P", "delay_ms": 0, "period_ms": 10}, {"do": "sleep", "ms": 60},
+      {"do": "schedule", "task": "L", "delay_ms": 9223372036854775807}, {"do": "open", "gate": "go", "as": "x"}]})");
+  EXPECT_THAT(starved.deliberate, HasSubstr("starves"));
+}
+
+TEST_F(JavaRunner, ReportsAWaitThatTheTerminatedHookHoldsPastItsTimeout) {
+  SKIP_WITHOUT_JDK_17();
+  const Answer answer = run_text(R"({"title": "t", "pool": {},
+      "hooks": [{"on": "terminated", "steps": [{"do": "await", "gate": "go"}]}], "steps": [
+      {"do": "spawn", "thread": "stopper", "steps": [{"do": "shutdown"}]},
+      {"do": "spawn", "thread": "waiter", "steps": [{"do": "await_termination", "timeout_ms": 0, "as": "x"}]}]})");
+  EXPECT_THAT(answer.deliberate, HasSubstr("past its timeout"));
+}
+
+using JvmInCi = Workspace;
+
+TEST_F(JvmInCi, StartsWhateverTheJobHasSet) {
+  for (const std::string setting :
+       {"JAVA_TOOL_OPTIONS=-XX:+UseG1GC _JAVA_OPTIONS=-verbose:gc JDK_JAVA_OPTIONS=-XX:+UseZGC",
+        "env -u XDG_CACHE_HOME LC_ALL=C HOME=$PWD/Zoë TMPDIR=$PWD/Zoë", "XDG_CACHE_HOME=$PWD/a:b",
+        "XDG_CACHE_HOME=$PWD/$(printf 'Latin\\351')", "XDG_CACHE_HOME=/dev/null",
+        "ulimit -n 64 &&"}) {
+    EXPECT_THAT(
+        shell("mkdir -p Zoë && " + setting + " poolprobe run --jdk scenarios/pool/runs.json <&-"),
+        Exits(0, R"("zeroth": "ok")"))
+        << setting;
+  }
 }
 
 }  // namespace
