@@ -5,6 +5,7 @@ project(poolprobe VERSION 0.2.0 LANGUAGES CXX
 # As someone's subproject this is the library juc alone, with no dependency and no flags.
 option(POOLPROBE_SUITE "Build the conformance suite as well as juc" ${PROJECT_IS_TOP_LEVEL})
 option(POOLPROBE_TESTS "Build the tests; needs GoogleTest and a JDK" OFF)
+option(POOLPROBE_UNITY "Compile each target as one unit: quicker to build, and juc runs faster" ON)
 option(POOLPROBE_WERROR "Treat warnings as errors" OFF)
 set(POOLPROBE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as thread or address,undefined")
 
@@ -14,7 +15,7 @@ include(tools/cmake/targets.cmake)
 
 add_subdirectory(executor)
 if(POOLPROBE_SUITE)
-  foreach(part probes/model probes/runner probes/documented probes/adapters harness tools/java
+  foreach(part probes/model probes/cpp/runner probes/cpp/documented probes/cpp/adapters harness
                tools/explorer tools/soak tools/bench tools/mutants tools/package_tests)
     add_subdirectory(${part})
   endforeach()

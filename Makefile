@@ -30,7 +30,7 @@ endef
 
 .NOTPARALLEL:
 .PHONY: all probes test transcript docs package fuzz-loader format check-format clean
-.PHONY: install explore mutants soak coverage bench matrix portability
+.PHONY: install explore mutants soak coverage bench matrix portability alone
 
 all: needs-build
 	$(call build,all)
@@ -99,7 +99,7 @@ coverage: needs-build needs-jdk needs-test needs-coverage
 	$(COVERAGE)/tests/juc_tests --gtest_brief=1
 	$(COVERAGE)/bin/poolprobe check --timeout 60 | tail -n 1
 	gcovr --filter executor/src --filter executor/include --exclude-throw-branches \
-	  --exclude-unreachable-branches --print-summary $(COVERAGE)/executor $(COVERAGE)/probes/adapters
+	  --exclude-unreachable-branches --print-summary $(COVERAGE)/executor $(COVERAGE)/probes/cpp/adapters
 
 bench: needs-build needs-jdk needs-bench
 	$(call build,$(PROBES) bench)
@@ -113,6 +113,10 @@ matrix: needs-build needs-jdk needs-matrix
 
 portability: needs-build needs-test needs-ports
 	@tools/portability.sh $(BUILD)/portability $(ONLY)
+
+# Every file on its own, which shows a missing include and gives clangd (see .clangd) its database.
+alone: needs-build needs-test
+	$(call build,all,-DPOOLPROBE_UNITY=OFF -DPOOLPROBE_TESTS=ON -DCMAKE_BUILD_TYPE=Alone,$(BUILD)/alone)
 
 format: needs-format
 	@clang-format-19 -i $(SOURCES)

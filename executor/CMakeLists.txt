@@ -1,16 +1,17 @@
 find_package(Threads REQUIRED)
 
-file(GLOB juc_sources CONFIGURE_DEPENDS src/*.cpp)
+file(GLOB juc_sources CONFIGURE_DEPENDS src/*/*.cpp)
 add_library(juc ${juc_sources})
 add_library(juc::juc ALIAS juc)
 target_compile_features(juc PUBLIC cxx_std_20)
 target_include_directories(juc PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                       $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(juc PRIVATE src)
 target_link_libraries(juc PUBLIC Threads::Threads)
 # One unit lets the compiler inline across the files on a task's path.
 target_compile_options(juc PRIVATE -fno-semantic-interposition)
 set_target_properties(juc PROPERTIES
-  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE ON
+  UNITY_BUILD ${POOLPROBE_UNITY} UNITY_BUILD_BATCH_SIZE 0 POSITION_INDEPENDENT_CODE ON
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -48,5 +48,5 @@ if(POOLPROBE_TESTS)
 
   file(GLOB harness_tests CONFIGURE_DEPENDS tests/*_test.cpp)
   poolprobe_test(harness_test SOURCES ${harness_tests} LIBRARIES poolprobe_harness)
-  add_dependencies(harness_test poolprobe poolprobe-faulty)
+  add_dependencies(harness_test poolprobe poolprobe-faulty poolprobe-juc poolprobe-example odd-pools)
 endif()

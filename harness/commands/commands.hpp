@@ -5,24 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "harness/subjects/options.hpp"
+#include "harness/suite/options.hpp"
+
 namespace poolprobe {
-
-// An empty string stands for an option that was not given.
-struct CorpusOptions {
-  std::vector<std::string> patterns;
-  std::string scenarios;
-  std::string expected;
-  std::string basis;
-};
-
-inline constexpr double kDefaultTimeoutSeconds = 20;
-
-struct SubjectOptions {
-  std::string command;
-  bool jdk = false;
-  std::string java_home;
-  double timeout_seconds = kDefaultTimeoutSeconds;
-};
 
 struct SuiteOptions {
   CorpusOptions corpus;

@@ -112,7 +112,7 @@ fs::path runner_classes(const fs::path& home) {
   javac.insert(javac.end(), {"-Xlint", "--release", std::to_string(kReferenceJava), "-encoding",
                              "UTF-8", "-cp", POOLPROBE_GSON_JAR});
   std::string inputs = home;
-  for (const fs::path& source : folder_entries(layout().java / "poolprobe")) {
+  for (const fs::path& source : folder_entries(layout().java / "runner/poolprobe")) {
     if (source.extension() != ".java") continue;
     javac.push_back(source);
     inputs += read_text(source);
@@ -160,7 +160,7 @@ Command java_runner(const fs::path& java_home) {
                      "; install it (on Debian: libgoogle-gson-java)");
   }
   Command java = in_clean_environment(home / "bin/java", runner_classes(home));
-  java.insert(java.end(), {"@" + (layout().java / "jvm.args").string(), "-cp",
+  java.insert(java.end(), {"@" + (layout().java / "runner/jvm.args").string(), "-cp",
                            "/proc/self/fd/9:" POOLPROBE_GSON_JAR, "poolprobe.Main"});
   return java;
 }

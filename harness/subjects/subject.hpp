@@ -8,8 +8,8 @@
 #include <mutex>
 #include <optional>
 
-#include "harness/commands/commands.hpp"
 #include "harness/subjects/answer.hpp"
+#include "harness/subjects/options.hpp"
 #include "harness/system/cleanup.hpp"
 
 namespace poolprobe {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/commands/commands.hpp"
+#include "harness/suite/options.hpp"
 #include "harness/system/file_guard.hpp"
 #include "model/scenario.hpp"
 

@@ -23,7 +23,7 @@ Layout find_layout() {
           .scenarios = root / (installed ? "scenarios" : "probes/scenarios"),
           .expected = root / "expected/jdk17",
           .transcript = root / "expected/documented/transcript.txt",
-          .java = root / (installed ? "java" : "tools/java")};
+          .java = root / (installed ? "java" : "probes/java")};
 }
 
 }  // namespace

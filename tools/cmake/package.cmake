@@ -1,9 +1,7 @@
 # What is installed beside the programs, which each have their own rule, and the Debian package.
 
-install(DIRECTORY probes/scenarios probes/races expected
+install(DIRECTORY probes/scenarios probes/races probes/java expected
         DESTINATION ${POOLPROBE_DATADIR} COMPONENT poolprobe)
-install(DIRECTORY tools/java/poolprobe DESTINATION ${POOLPROBE_DATADIR}/java COMPONENT poolprobe)
-install(FILES tools/java/jvm.args DESTINATION ${POOLPROBE_DATADIR}/java COMPONENT poolprobe)
 install(FILES docs/scenario.schema.json DESTINATION ${POOLPROBE_DATADIR} COMPONENT poolprobe)
 install(DIRECTORY docs/ TYPE DOC COMPONENT poolprobe)
 

@@ -37,9 +37,10 @@ set(POOLPROBE_DATADIR ${CMAKE_INSTALL_DATADIR}/poolprobe)
 # are compiled as one unit, at -O1.
 function(poolprobe_target name)
   target_compile_features(${name} PUBLIC cxx_std_20)
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/probes)
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/probes
+                                             ${PROJECT_SOURCE_DIR}/probes/cpp)
   target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
-  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ${POOLPROBE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # A program that the harness launches. It starts once for each scenario, and loading libstdc++

@@ -7,18 +7,19 @@ endif()
 function(explorer_part name)
   add_library(${name} OBJECT ${ARGN})
   poolprobe_target(${name})
-  target_include_directories(${name} BEFORE PRIVATE seam ${PROJECT_SOURCE_DIR}/executor/include)
+  target_include_directories(${name} BEFORE PRIVATE seam ${PROJECT_SOURCE_DIR}/executor/include
+                                                   ${PROJECT_SOURCE_DIR}/executor/src)
   target_link_libraries(${name} PRIVATE poolprobe_harness)
 endfunction()
 
-file(GLOB library CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/executor/src/*.cpp)
+file(GLOB library CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/executor/src/*/*.cpp)
 list(FILTER library EXCLUDE REGEX "/platform\\.cpp$")
 explorer_part(explorer_juc ${library})
 # This keeps exported functions from being inlined, so that a trace can name them.
 set_target_properties(explorer_juc PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-file(GLOB runner CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/probes/runner/*.cpp
-     ${PROJECT_SOURCE_DIR}/probes/adapters/juc_*.cpp)
+file(GLOB runner CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/probes/cpp/runner/*.cpp
+     ${PROJECT_SOURCE_DIR}/probes/cpp/adapters/juc_*.cpp)
 list(FILTER runner EXCLUDE REGEX "(_main|/settling)\\.cpp$")
 explorer_part(explorer_runner ${runner})
 # Both are linted where they are first compiled.

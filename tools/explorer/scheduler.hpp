@@ -10,7 +10,7 @@
 #include <optional>
 #include <string>
 
-#include "executor/src/platform.hpp"
+#include "os/platform.hpp"
 #include "runner/environment.hpp"
 #include "tools/explorer/fiber.hpp"
 #include "tools/explorer/strategy.hpp"

@@ -1,4 +1,4 @@
-// The library's seam, on the scheduler. It replaces executor/src/platform.cpp.
+// The library's seam, on the scheduler. It replaces executor/src/os/platform.cpp.
 #include "juc/exceptions.hpp"
 #include "tools/explorer/scheduler.hpp"
 

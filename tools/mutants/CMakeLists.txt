@@ -5,7 +5,7 @@ if(POOLPROBE_SANITIZE OR NOT (POOLPROBE_TESTS OR POOLPROBE_MUTANTS))
 endif()
 
 set(library ${PROJECT_SOURCE_DIR}/executor/src)
-file(GLOB library_files RELATIVE ${library} CONFIGURE_DEPENDS ${library}/*)
+file(GLOB library_files RELATIVE ${library} CONFIGURE_DEPENDS ${library}/*/*)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/names.txt "")
 
 function(mutant_objects target)
@@ -41,17 +41,18 @@ function(mutant name edited before after)
 
   # These objects come ahead of the real library on the link line, which then adds nothing.
   mutant_objects(mutant_${name} ${sources})
+  target_include_directories(mutant_${name} PRIVATE ${copy})
   add_executable(mutant-${name} EXCLUDE_FROM_ALL)
   target_link_libraries(mutant-${name} PRIVATE mutant_${name} mutant_main poolprobe_juc_adapter)
 
   list(FILTER sources EXCLUDE REGEX "/platform\\.cpp$")
   mutant_objects(explored_${name} ${sources})
-  target_include_directories(explored_${name} BEFORE PRIVATE ../explorer/seam)
+  target_include_directories(explored_${name} BEFORE PRIVATE ../explorer/seam ${copy})
   add_explorer(explore-${name} explored_${name} EXCLUDE_FROM_ALL)
 endfunction()
 
 if(POOLPROBE_MUTANTS)
-  add_library(mutant_main OBJECT ${PROJECT_SOURCE_DIR}/probes/adapters/juc_main.cpp)
+  add_library(mutant_main OBJECT ${PROJECT_SOURCE_DIR}/probes/cpp/adapters/juc_main.cpp)
   poolprobe_target(mutant_main)
   target_link_libraries(mutant_main PRIVATE poolprobe_runner)
 endif()

@@ -3,139 +3,139 @@
 #   mutant(NAME FILE-IN-executor/src [[text that occurs once]] [[its replacement]])
 
 # Admission
-mutant(grows_before_queueing pool_admission.cpp
+mutant(grows_before_queueing pools/pool_admission.cpp
   [[if (seen.workers() < core_size())]] [[if (add_worker(task, max_size_)) return true; if (false)]])
-mutant(reuses_an_idle_worker_below_core pool_admission.cpp
+mutant(reuses_an_idle_worker_below_core pools/pool_admission.cpp
   [[if (seen.workers() < core_size())]]
   [[if (seen.workers() < core_size() && read_roster([](auto& r) { return r.busy_count() == r.size(); }))]])
-mutant(never_grows_past_core pool_admission.cpp
+mutant(never_grows_past_core pools/pool_admission.cpp
   [[return add_worker(task, max_size_);]] [[return add_worker(task, core_size_);]])
-mutant(grows_one_past_max pool_admission.cpp
+mutant(grows_one_past_max pools/pool_admission.cpp
   [[seen.workers() >= std::min]] [[seen.workers() - (&limit == &max_size_ && first_task) >= std::min]])
-mutant(count_checked_then_raised pool_admission.cpp
+mutant(count_checked_then_raised pools/pool_admission.cpp
   [[} while (!control_.try_change_count(seen, +1));]]
   [[} while (false); while (!control_.try_change_count(seen, +1)) {}]])
-mutant(no_recheck_after_offer pool_admission.cpp
+mutant(no_recheck_after_offer pools/pool_admission.cpp
   [[task = remove(ticket);]] [[]])
-mutant(no_worker_for_a_queued_task pool_admission.cpp
+mutant(no_worker_for_a_queued_task pools/pool_admission.cpp
   [[if (seen.workers() == 0)]] [[if (false)]])
-mutant(accepts_after_shutdown pool_admission.cpp
+mutant(accepts_after_shutdown pools/pool_admission.cpp
   [[if (!seen.is_running() || !queue_->offer(task))]]
   [[if (seen.state() == RunState::kShutdown && queue_->offer(task)) return true; if (!seen.is_running() || !queue_->offer(task))]])
-mutant(no_recheck_after_the_factory pool_admission.cpp
+mutant(no_recheck_after_the_factory pools/pool_admission.cpp
   [[if (seen.is_stopped() || (!seen.is_running() && worker->first_task)) return false;]] [[]])
-mutant(failed_start_keeps_its_place pool_admission.cpp
+mutant(failed_start_keeps_its_place pools/pool_admission.cpp
   [[control_.give_up_place();]] [[]])
-mutant(remove_does_not_terminate pool_admission.cpp
+mutant(remove_does_not_terminate pools/pool_admission.cpp
   [[Task task = queue().remove(ticket);]] [[Task task = queue().remove(ticket); if (task) return task;]])
-mutant(purge_drops_every_future pool_admission.cpp
+mutant(purge_drops_every_future pools/pool_admission.cpp
   [[return future && future->is_cancelled();]] [[return future.has_value();]])
 
 # Rejection
-mutant(caller_runs_after_shutdown rejection_policies.cpp
+mutant(caller_runs_after_shutdown pools/rejection_policies.cpp
   [[if (!pool.is_shutdown()) task();]] [[task();]])
-mutant(drops_the_newest rejection_policies.cpp
+mutant(drops_the_newest pools/rejection_policies.cpp
   [[pool.get_queue().poll() ? 0 : fruitless + 1]] [[fruitless + 1]])
-mutant(discard_oldest_after_shutdown rejection_policies.cpp
+mutant(discard_oldest_after_shutdown pools/rejection_policies.cpp
   [[ && !pool.is_shutdown();)]] [[;)]])
-mutant(discarded_futures_cancelled rejection_policies.cpp
+mutant(discarded_futures_cancelled pools/rejection_policies.cpp
   [[(Task /*task*/, ThreadPoolExecutor& /*pool*/) const {}]]
   [[(Task task, ThreadPoolExecutor&) const { if (task.future()) task.future()->cancel(false); }]])
 
 # Workers
-mutant(no_replacement_worker pool_worker.cpp
+mutant(no_replacement_worker pools/pool_worker.cpp
   [[if (killed || is_short_of_workers())]] [[if (!killed && is_short_of_workers())]])
-mutant(replacement_only_below_core pool_worker.cpp
+mutant(replacement_only_below_core pools/pool_worker.cpp
   [[if (killed || is_short_of_workers())]] [[if (is_short_of_workers())]])
-mutant(last_worker_leaves_without_looking pool_worker.cpp
+mutant(last_worker_leaves_without_looking pools/pool_worker.cpp
   [[if (killed || is_short_of_workers())]] [[if (killed)]])
-mutant(swallows_exceptions pool_worker.cpp
+mutant(swallows_exceptions pools/pool_worker.cpp
   [[run_with_hooks(task);]] [[try { run_with_hooks(task); } catch (...) {}]])
-mutant(leaks_an_interrupt pool_worker.cpp
+mutant(leaks_an_interrupt pools/pool_worker.cpp
   [[self.clear_interrupt();]] [[]])
-mutant(clears_the_interrupt_of_shutdown_now pool_worker.cpp
+mutant(clears_the_interrupt_of_shutdown_now pools/pool_worker.cpp
   [[if (control().is_stopped())]] [[if (false)]])
-mutant(after_execute_skipped_on_a_throw pool_worker.cpp
+mutant(after_execute_skipped_on_a_throw pools/pool_worker.cpp
   [[hooks_.after_execute(task, thrown);]] [[]])
-mutant(core_workers_time_out pool_worker.cpp
+mutant(core_workers_time_out pools/pool_worker.cpp
   [[if (others < workers_kept())]] [[if (others < workers_kept() && keep_alive() == Duration())]])
-mutant(core_timeout_ignored pool_worker.cpp
+mutant(core_timeout_ignored pools/pool_worker.cpp
   [[if (others < workers_kept())]] [[if (others < core_size())]])
-mutant(an_interrupt_counts_as_a_timeout pool_worker.cpp
+mutant(an_interrupt_counts_as_a_timeout pools/pool_worker.cpp
   [[has_waited_in_vain = false;  //]] [[has_waited_in_vain = true;  //]])
-mutant(excess_workers_drain_the_queue pool_worker.cpp
+mutant(excess_workers_drain_the_queue pools/pool_worker.cpp
   [[seen.is_stopped() || seen.workers() > max_size() ||]] [[seen.is_stopped() ||]])
 
 # Resizing
-mutant(raising_core_starts_nobody pool_sizing.cpp
+mutant(raising_core_starts_nobody pools/pool_sizing.cpp
   [[int unserved = queue().size();]] [[int unserved = 0;]])
-mutant(lowering_max_wakes_nobody pool_sizing.cpp
+mutant(lowering_max_wakes_nobody pools/pool_sizing.cpp
   [[if (control().workers() > size) interrupt_idle_workers();]] [[]])
-mutant(shorter_keep_alive_wakes_nobody pool_sizing.cpp
+mutant(shorter_keep_alive_wakes_nobody pools/pool_sizing.cpp
   [[if (keep_alive < keep_alive_.exchange(keep_alive))]] [[keep_alive_.store(keep_alive); if (false)]])
 
 # Shutdown
-mutant(shutdown_drops_the_queue pool_shutdown.cpp
+mutant(shutdown_drops_the_queue pools/pool_shutdown.cpp
   [[roster_.interrupt_idle();]] [[roster_.interrupt_idle(); queue_->drain(BlockingQueue::kAll);]])
-mutant(shutdown_interrupts_busy_workers pool_shutdown.cpp
+mutant(shutdown_interrupts_busy_workers pools/pool_shutdown.cpp
   [[roster_.interrupt_idle();]] [[roster_.interrupt_all();]])
-mutant(shutdown_now_spares_busy_workers pool_shutdown.cpp
+mutant(shutdown_now_spares_busy_workers pools/pool_shutdown.cpp
   [[roster_.interrupt_all();]] [[roster_.interrupt_idle();]])
-mutant(shutdown_now_cancels_futures pool_shutdown.cpp
+mutant(shutdown_now_cancels_futures pools/pool_shutdown.cpp
   [[return tasks;]]
   [[for (auto& task : tasks) { if (task.future()) task.future()->cancel(false); } return tasks;]])
-mutant(shutdown_now_returns_newest_first pool_shutdown.cpp
+mutant(shutdown_now_returns_newest_first pools/pool_shutdown.cpp
   [[return tasks;]] [[std::ranges::reverse(tasks); return tasks;]])
-mutant(terminated_before_its_hook pool_shutdown.cpp
+mutant(terminated_before_its_hook pools/pool_shutdown.cpp
   [[try_change_state(seen, RunState::kTidying)]] [[try_change_state(seen, RunState::kTerminated)]])
-mutant(terminated_runs_twice pool_shutdown.cpp
+mutant(terminated_runs_twice pools/pool_shutdown.cpp
   [[if (!control_.try_change_state(seen, RunState::kTidying)) continue;]] [[control_.advance_to(RunState::kTidying);]])
-mutant(shutdown_does_not_spread pool_shutdown.cpp
+mutant(shutdown_does_not_spread pools/pool_shutdown.cpp
   [[roster_.interrupt_first_if_idle();]] [[]])
-mutant(state_goes_backwards control_word.hpp
+mutant(state_goes_backwards pools/control_word.hpp
   [[seen.state() < state && !try_change_state]] [[(seen.state() < state || seen.state() == RunState::kStop) && !try_change_state]])
 
 # Queues
-mutant(lifo_wake_up idle_takers.hpp
+mutant(lifo_wake_up queues/idle_takers.hpp
   [[sleepers_.push_back(waiter);]] [[sleepers_.push_front(waiter);]])
-mutant(lost_wake_up idle_takers.hpp
+mutant(lost_wake_up queues/idle_takers.hpp
   [[if (queue.has_task()) {]] [[if (false) {]])
-mutant(burst_wakes_one_worker idle_takers.hpp
+mutant(burst_wakes_one_worker queues/idle_takers.hpp
   [[if (!sleepers_.empty() && queue.has_task()) task_added(lock);]] [[]])
-mutant(capacity_off_by_one fifo_queue.cpp
+mutant(capacity_off_by_one queues/fifo_queue.cpp
   [[if (added - tail_.other_count >= capacity_) return refusal;]] [[if (added - tail_.other_count > capacity_) return refusal;]])
-mutant(hand_off_always_fair hand_off_queue.cpp
+mutant(hand_off_always_fair queues/hand_off_queue.cpp
   [[fair_ ? list.push_back(waiter) : list.push_front(waiter);]] [[list.push_back(waiter);]])
-mutant(highest_priority_first queues.cpp
+mutant(highest_priority_first queues/queues.cpp
   [[a.priority < b.priority]] [[a.priority > b.priority]])
-mutant(timeout_beats_a_hand_off waiter.cpp
+mutant(timeout_beats_a_hand_off threads/waiter.cpp
   [[return thread.park(kNever, /*interruptible=*/false);]]
   [[thread.park(kNever, false); if (item != nullptr) item->reset(); return false;]])
 
 # Futures
-mutant(cancel_always_interrupts future_state.cpp
+mutant(cancel_always_interrupts futures/future_state.cpp
   [[if (interrupt && (word]] [[if ((word]])
-mutant(running_task_cannot_be_cancelled future_state.cpp
+mutant(running_task_cannot_be_cancelled futures/future_state.cpp
   [[if (status_of(word) != kPending) return false;]] [[if ((word & ~kHasWaiters) != kPending) return false;]])
-mutant(cancels_interrupt_comes_late future_state.cpp
+mutant(cancels_interrupt_comes_late futures/future_state.cpp
   [[const std::lock_guard wait_for_the_interrupt(mutex_);]] [[]])
-mutant(get_misses_the_result future_state.cpp
+mutant(get_misses_the_result futures/future_state.cpp
   [[if (status_of(word_.fetch_or(kHasWaiters)) != kPending) return true;]] [[word_.fetch_or(kHasWaiters);]])
-mutant(timed_get_cancels future_state.cpp
+mutant(timed_get_cancels futures/future_state.cpp
   [[if (!wait_for(timeout)) throw]] [[if (!wait_for(timeout) && cancel(true)) throw]])
-mutant(invoke_leaves_tasks_running executor_service.cpp
+mutant(invoke_leaves_tasks_running pools/executor_service.cpp
   [[state->cancel(/*interrupt=*/true);]] [[state->cancel(false);]])
 
 # Timers
-mutant(fixed_rate_acts_as_fixed_delay timer_pool.cpp
+mutant(fixed_rate_acts_as_fixed_delay pools/timer_pool.cpp
   [[repeat_ == Timing::kAtFixedRate ? due() : due_now();]] [[due_now();]])
-mutant(fixed_delay_acts_as_fixed_rate timer_pool.cpp
+mutant(fixed_delay_acts_as_fixed_rate pools/timer_pool.cpp
   [[repeat_ == Timing::kAtFixedRate ? due() : due_now();]] [[due();]])
-mutant(cancelled_timers_always_removed timer_pool.cpp
+mutant(cancelled_timers_always_removed pools/timer_pool.cpp
   [[if (pool_->removes_on_cancel_.load())]] [[]])
-mutant(periodic_tasks_outlive_shutdown timer_pool.cpp
+mutant(periodic_tasks_outlive_shutdown pools/timer_pool.cpp
   [[timer.is_periodic() ? keeps_periodic() :]] [[timer.is_periodic() ? keeps_delayed() :]])
-mutant(no_recheck_after_queueing_a_timer timer_pool.cpp
+mutant(no_recheck_after_queueing_a_timer pools/timer_pool.cpp
   [[if (!may_run(timer) && withdraw(timer))]] [[if (false)]])
-mutant(earlier_timer_wakes_nobody delay_queue.cpp
+mutant(earlier_timer_wakes_nobody queues/delay_queue.cpp
   [[if (heap_.front().node == &node) {]] [[if (heap_.size() == 1) {]])

@@ -6,7 +6,7 @@ source "$(dirname "$0")/common.sh"
 PATH=$PREFIX/bin:$PATH
 cp -r "$SOURCE_DIR/tools/package_tests/suite_user" "my project"
 cd "my project"
-cp "$SOURCE_DIR"/probes/adapters/example/*.[ch]pp .
+cp "$SOURCE_DIR"/probes/cpp/adapters/example/*.[ch]pp .
 needs_jdk17 package/suite_user
 quietly poolprobe capture --scenarios scenarios --expected expected
 

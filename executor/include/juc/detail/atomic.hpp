@@ -1,4 +1,4 @@
-// The compile-time half of the seam (the rest is src/platform.hpp): every atomic that orders
+// The compile-time half of the seam (the rest is src/os/platform.hpp): every atomic that orders
 // threads, and the sizes that a search of schedules needs to be small.
 #pragma once
 

@@ -1,0 +1,134 @@
+#include "juc/detail/future_state.hpp"
+
+#include <mutex>
+
+#include "juc/detail/cleanup.hpp"
+#include "threads/last_resort.hpp"
+#include "threads/waiter.hpp"
+
+namespace juc::detail {
+
+static_assert(alignof(ThreadState) >= 8, "the runner's address must leave three bits free");
+
+bool FutureState::claim() {
+  const auto runner = reinterpret_cast<std::uintptr_t>(&ThreadState::current());
+  std::uintptr_t word = kPending;
+  while (!word_.compare_exchange_strong(word, word | runner)) {
+    if ((word & ~kHasWaiters) != kPending) return false;
+  }
+  return true;
+}
+
+FutureState::Status FutureState::try_body() {
+  Cleanup if_the_thread_is_ended([this] {
+    failure_ = thread_was_ended();
+    reporting_exceptions([this] { finish_run(kFailed); });
+  });
+  std::exception_ptr failure = exception_from([this] { call_body(); });
+  if_the_thread_is_ended.dismiss();
+  if (!failure) return kSucceeded;
+  failure_ = std::move(failure);
+  return kFailed;
+}
+
+// Gives the word back with `status`, and wakes the waiters if that ends the future. False if it
+// was cancelled meanwhile.
+bool FutureState::release_claim(Status status) {
+  std::uintptr_t word = word_.load(std::memory_order_relaxed);
+  while (status_of(word) == kPending) {
+    // Releases the result to status(), or this run's writes to the next claim().
+    if (word_.compare_exchange_strong(word, (word & kHasWaiters) | status)) {
+      if (status != kPending && (word & kHasWaiters) != 0) wake_waiters();
+      return true;
+    }
+  }
+  const std::lock_guard wait_for_the_interrupt(mutex_);
+  return false;
+}
+
+void FutureState::finish_run(Status status) {
+  const bool stands = release_claim(status);
+  drop_body();  // not earlier: a capture's destructor may wait for this very future
+  if (stands) return done();
+  drop_value();
+  failure_ = nullptr;
+}
+
+void FutureState::run_once() {
+  if (claim()) finish_run(try_body());
+}
+
+bool FutureState::run_and_stay_pending() {
+  if (!claim()) return false;
+  if (try_body() == kFailed) {
+    finish_run(kFailed);
+    return false;
+  }
+  if (release_claim(kPending)) return true;
+  drop_body();
+  return false;
+}
+
+bool FutureState::cancel(bool interrupt) {
+  if (status() != kPending) return false;
+  const FutureRef keep_alive(*this);  // what follows may destroy the caller's handle
+  std::stop_source stop_source(std::nostopstate);
+  std::uintptr_t word = kPending;
+  {
+    WakingLock lock(mutex_);
+    while (!word_.compare_exchange_strong(word, kCancelled)) {
+      if (status_of(word) != kPending) return false;
+    }
+    if (interrupt && (word & kRunnerBits) != 0) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): claim() packed the pointer in.
+      stop_source = reinterpret_cast<ThreadState*>(word & kRunnerBits)->raise_flag();
+    }
+    lock.wake_all(waiters_);
+  }
+  stop_source.request_stop();
+  if ((word & kRunnerBits) == 0) drop_body();
+  done();
+  if (schedule_ != nullptr) schedule_->after_cancel();
+  return true;
+}
+
+void FutureState::abandon() {
+  if (FutureState* inner = wrapped()) inner->abandon();
+  cancel(/*interrupt=*/false);
+}
+
+void FutureState::wake_waiters() { WakingLock(mutex_).wake_all(waiters_); }
+
+bool FutureState::wait_for(Duration timeout) {
+  unsigned& found_done = ThreadState::current().futures_found_done();
+  if (status() != kPending) {
+    ++found_done;
+    return true;
+  }
+  Waiter waiter;
+  waiter.thread.throw_if_interrupted();
+  if (timeout <= Duration()) return false;
+  const Instant deadline = deadline_after(timeout);
+  // A thread that walks through a batch and has caught up with the workers would take each future
+  // from under them. It lets them get ahead first.
+  if (std::exchange(found_done, 0) > 1) platform::linger(/*microseconds=*/6);
+  if (waiter.thread.spin().until([this] { return status() != kPending; })) return true;
+  {
+    const std::lock_guard lock(mutex_);
+    if (status_of(word_.fetch_or(kHasWaiters)) != kPending) return true;
+    waiters_.push_back(waiter);
+  }
+  const Instant start = platform::now();
+  const bool woken = waiter.await(waiters_, mutex_, deadline);
+  waiter.thread.spin().slept_since(start);
+  return woken || status() != kPending;
+}
+
+void FutureState::require_success(Duration timeout) {
+  if (!wait_for(timeout)) throw TimeoutException();
+  const Status outcome = status();
+  if (outcome == kFailed) throw ExecutionException(failure_);
+  if (outcome == kCancelled) throw CancellationException();
+}
+
+}  // namespace juc::detail

@@ -1,0 +1,57 @@
+#include "os/process.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <utility>
+
+namespace juc::detail {
+
+constinit int cached_process_id = 0;
+
+namespace {
+
+constinit std::mutex stocks;
+constinit pthread_key_t exit_key{};
+constinit std::atomic<bool> has_exit_key{false};
+constinit thread_local std::array<void (*)(), 2> exit_hooks{};
+
+void run_exit_hooks(void* /*unused*/) {
+  for (auto& hook : exit_hooks) {
+    if (hook != nullptr) std::exchange(hook, nullptr)();
+  }
+}
+
+// The lowest priority puts these two outside every static object of the module.
+[[gnu::constructor(101)]] void on_load() {
+  cached_process_id = getpid();
+  has_exit_key = pthread_key_create(&exit_key, run_exit_hooks) == 0;
+  pthread_atfork([] { stocks.lock(); }, [] { stocks.unlock(); },
+                 [] {
+                   cached_process_id = getpid();
+                   stocks.unlock();
+                 });
+}
+
+// A key's destructor would otherwise be called after its code is gone.
+[[gnu::destructor(101)]] void on_unload() {
+  if (has_exit_key.exchange(false)) pthread_key_delete(exit_key);
+}
+
+}  // namespace
+
+std::mutex& stock_mutex() { return stocks; }
+
+bool call_at_thread_exit(ExitHook hook, void (*clean_up)()) {
+  if (!has_exit_key || pthread_setspecific(exit_key, &exit_hooks) != 0) return false;
+  exit_hooks[static_cast<std::size_t>(hook)] = clean_up;
+  return true;
+}
+
+NoCancellation::NoCancellation() { pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state_before_); }
+
+NoCancellation::~NoCancellation() { pthread_setcancelstate(state_before_, nullptr); }
+
+}  // namespace juc::detail

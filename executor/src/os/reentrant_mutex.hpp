@@ -1,0 +1,38 @@
+// A lock that its holder may take again, since user code runs under the pool's.
+#pragma once
+
+#include <atomic>
+
+#include "juc/detail/mutex.hpp"
+#include "os/platform.hpp"
+
+namespace juc::detail {
+
+class ReentrantMutex {
+ public:
+  void lock() {
+    if (!is_held_by_this_thread()) {
+      mutex_.lock();
+      holder_.store(&platform::thread_slot(), std::memory_order_relaxed);
+    }
+    ++depth_;
+  }
+
+  void unlock() {
+    if (--depth_ > 0) return;
+    holder_.store(nullptr, std::memory_order_relaxed);
+    mutex_.unlock();
+  }
+
+  // A thread can only read its own address here if it wrote it, so this orders nothing.
+  bool is_held_by_this_thread() const {
+    return holder_.load(std::memory_order_relaxed) == &platform::thread_slot();
+  }
+
+ private:
+  Mutex mutex_;
+  std::atomic<const void*> holder_{nullptr};  // its slot, since making a ThreadState could fail
+  int depth_ = 0;
+};
+
+}  // namespace juc::detail

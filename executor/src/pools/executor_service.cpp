@@ -1,0 +1,95 @@
+#include "juc/executor_service.hpp"
+
+#include <ranges>
+
+#include "juc/completion_service.hpp"
+#include "juc/detail/cleanup.hpp"
+#include "juc/thread.hpp"
+#include "os/platform.hpp"
+#include "threads/last_resort.hpp"
+
+namespace juc {
+
+using detail::FutureRef;
+
+namespace {
+
+void cancel_all(std::span<const FutureRef> states) {
+  for (const FutureRef& state : states) state->cancel(/*interrupt=*/true);
+}
+
+}  // namespace
+
+void ExecutorService::submit_state(const FutureRef& state) {
+  execute(detail::FutureRunner{state.copy_before_sharing()});
+}
+
+void ExecutorService::run_all(std::span<const FutureRef> states, Duration timeout) {
+  const detail::Instant deadline = detail::deadline_after(timeout);
+  detail::Cleanup cancel_the_unfinished([states] { cancel_all(states); });
+  for (const FutureRef& state : states) {
+    // The first task is judged by the timeout itself: any positive one lets it through.
+    const bool is_first = &state == states.data();
+    if (is_first ? timeout <= Duration() : detail::has_passed(deadline)) return;
+    execute(detail::FutureRunner{state.copy_before_sharing()});
+  }
+  // Last first: one real wait, where following the workers would take one for every task.
+  for (const FutureRef& state : std::views::reverse(states)) {
+    if (!state->wait_for(detail::time_until(deadline))) return;
+  }
+  cancel_the_unfinished.dismiss();
+}
+
+FutureRef ExecutorService::run_any(std::span<const FutureRef> states, Duration timeout) {
+  if (states.empty()) throw IllegalArgumentException("invoke_any needs at least one task");
+  const detail::Instant deadline = detail::deadline_after(timeout);
+  auto unsubmitted = states.begin();
+  // As in Java, a task whose submission threw is left alone, even if it was queued first.
+  const detail::Cleanup cancel_the_losers([&] { cancel_all({states.begin(), unsubmitted}); });
+  detail::Completions completions(*this);
+  std::exception_ptr latest_failure;
+  for (std::size_t failures = 0; failures < states.size(); ++failures) {
+    std::optional<FutureRef> finished = completions.poll();
+    while (!finished && unsubmitted != states.end()) {
+      completions.submit(*unsubmitted);
+      ++unsubmitted;
+      finished = completions.poll();
+    }
+    if (!finished) finished = completions.poll_for(detail::time_until(deadline));
+    if (!finished) throw TimeoutException();
+    try {
+      (*finished)->require_success(Duration::forever());
+      return *finished;
+    } catch (const ExecutionException& failure) {
+      latest_failure = failure.get_cause();
+    } catch (const CancellationException&) {
+      latest_failure = std::current_exception();
+    }
+  }
+  throw ExecutionException(latest_failure);
+}
+
+StopResult ExecutorService::stop_gracefully(Duration timeout) {
+  bool interrupted = false;
+  const auto await = [&] {
+    try {
+      if (!interrupted) return await_termination(timeout);
+    } catch (const InterruptedException&) {
+      interrupted = true;
+    }
+    return false;
+  };
+  StopResult result;
+  shutdown();
+  result.terminated = await();
+  if (!result.terminated) {
+    result.never_started = shutdown_now();
+    for (const Task& task : result.never_started) detail::abandon_future_of(task);
+    abandon_unlisted_tasks();
+    result.terminated = await() || is_terminated();
+  }
+  if (interrupted) this_thread::interrupt();
+  return result;
+}
+
+}  // namespace juc

@@ -1,0 +1,140 @@
+// The machinery behind a ThreadPoolExecutor. Its workers share it, so it can outlive the executor.
+//
+// 1. Every task ends in one way: it runs, it stays with the caller, or somebody takes it out of the
+//    queue. After an offer the pool is looked at again, since it may have changed meanwhile.
+// 2. Whatever may have been the last obstacle to termination is followed by try_terminate().
+// 3. An idle worker is told of any change by an interrupt; a busy one looks after each task.
+// 4. A queued task has a worker, unless the factory failed or the task bypassed the pool.
+// 5. The factory, the handler and tasks run with no lock held. The `terminated` hook runs under
+//    mutex_, as in Java, which is why that is reentrant.
+// 6. Stopping, leaving and closing need no memory.
+// 7. In the child of a fork, a pool that had started a thread reads as terminated, and none of its
+//    locks is taken: the threads that held them are gone.
+//
+// It is implemented in pool_admission.cpp, pool_worker.cpp, pool_sizing.cpp and pool_shutdown.cpp.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "juc/synchronizers.hpp"
+#include "juc/thread_pool_executor.hpp"
+#include "os/reentrant_mutex.hpp"
+#include "pools/control_word.hpp"
+#include "pools/replaceable.hpp"
+#include "pools/roster.hpp"
+
+namespace juc::detail {
+
+class Pool : public std::enable_shared_from_this<Pool> {
+ public:
+  explicit Pool(PoolOptions options);
+  virtual ~Pool() = default;
+
+  bool is_inherited() const {
+    const int process = process_.load(std::memory_order_relaxed);
+    return process != cached_process_id && process != 0;
+  }
+  Control control() const {
+    return is_inherited() ? Control(RunState::kTerminated, 0) : control_.load();
+  }
+  BlockingQueue& queue() const;
+  Replaceable<ThreadFactory>& factory() { return factory_; }
+  Replaceable<RejectedExecutionHandler>& handler() { return handler_; }
+
+  template <class Reader>
+  auto read_roster(Reader read) {
+    if (is_inherited()) return decltype(read(roster_))();
+    const std::lock_guard lock(mutex_);
+    return read(roster_);
+  }
+
+  // False leaves the task with the caller.
+  bool admit(Task& task);
+  bool add_idle_core_worker() { return add_idle_worker(core_size_); }
+  Task remove(Ticket ticket);
+  virtual bool remove(FutureState& future) { return static_cast<bool>(remove(future.ticket())); }
+  void purge();
+
+  int core_size() const { return core_size_.load(); }
+  int max_size() const { return max_size_.load(); }
+  Duration keep_alive() const { return keep_alive_.load(); }
+  bool core_times_out() const { return core_times_out_.load(); }
+  void set_core_size(int size);
+  void set_max_size(int size);
+  void set_keep_alive(Duration keep_alive);
+  void set_core_times_out(bool times_out);
+
+  void shutdown();
+  std::vector<Task> shutdown_now();
+  bool await_termination(Duration timeout);
+  void try_terminate();
+  // Drops what shutdown_now had no memory to return, and cancels its futures.
+  void abandon_unlisted_tasks() noexcept;
+  // What the executor's destructor does.
+  virtual void close() noexcept;
+
+ protected:
+  BlockingQueue& own_queue() const { return *queue_; }
+  // For a task that was queued without admit().
+  void ensure_worker();
+
+ private:
+  using Limit = Atomic<int>;
+
+  // Called once the state is kShutdown.
+  virtual void on_shutdown() {}
+  // Takes out any queued task, due or not.
+  virtual Task take_any() { return queue_->poll(); }
+
+  bool add_idle_worker(const Limit& limit);
+  bool add_worker(Task& first_task, const Limit& limit);
+  bool may_add_worker(Control seen, bool has_task) const;
+  bool start_worker(const std::shared_ptr<Worker>& worker);
+  void undo_add_worker(Worker* worker);
+
+  void work(Worker& worker);
+  void run_tasks(Worker& worker);
+  void run_task(Worker& worker, Task& task);
+  void run_with_hooks(Task& task) const;
+  Task task_at_hand(const ThreadState& self);
+  Task wait_for_task();
+  std::optional<Duration> how_long_to_wait(Control seen, bool has_waited_in_vain) const;
+  bool has_nothing_left_to_run(Control seen) const;
+  void leave(Worker& worker, bool killed);
+  bool is_short_of_workers() const;
+  int workers_kept() const { return core_times_out() ? 0 : core_size(); }
+
+  void interrupt_idle_workers();
+  std::vector<Task> take_everything();
+  void abandon_queue() noexcept;
+  void request_stops();
+  void join_finished_workers();
+  void join_workers();
+  void stop_attending() noexcept;
+
+  // Read for every task, and rarely written.
+  alignas(kCacheLine) ControlWord control_;
+  Limit core_size_;
+  Limit max_size_;
+  Atomic<Duration> keep_alive_;
+  Atomic<bool> core_times_out_{false};
+  Atomic<bool> closed_{false};
+  std::atomic<int> process_{0};  // in which it started its first thread
+  const std::unique_ptr<BlockingQueue> queue_;
+  const Hooks hooks_;
+
+  alignas(kCacheLine) Replaceable<ThreadFactory> factory_;
+  Replaceable<RejectedExecutionHandler> handler_;
+  CountDownLatch terminated_{1};
+  Atomic<bool> has_unlisted_tasks_{false};
+  // The executor, and each worker from its enrolment until after it has called its replacement.
+  std::atomic<int> attendants_{1};
+
+  ReentrantMutex mutex_;
+  Roster roster_;
+  std::shared_ptr<Pool> never_freed_;  // itself, once an inherited pool is closed
+};
+
+}  // namespace juc::detail

@@ -1,0 +1,97 @@
+#include "pools/roster.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace juc::detail {
+
+void Roster::enrol(const std::shared_ptr<Worker>& worker) {
+  worker->place = present_.insert(present_.end(), worker);
+  worker->was_enrolled = worker->is_present = true;
+  largest_size_ = std::max(largest_size_, size());
+}
+
+void Roster::strike_off(Worker& worker) {
+  completed_by_leavers_ += worker.completed.load();
+  worker.is_present = false;
+  leaving_.splice(leaving_.end(), present_, worker.place);
+}
+
+void Roster::interrupt(Worker& worker) {
+  std::stop_source stop = worker.thread->raise_flag();
+  if (!stop.stop_possible()) return;
+  worker.stop_to_request = std::move(stop);
+  may_have_stops_ = true;
+}
+
+void Roster::interrupt_if_idle(Worker& worker) {
+  const std::unique_lock idle(worker.busy, std::try_to_lock);
+  if (idle) interrupt(worker);
+}
+
+void Roster::interrupt_all() {
+  for (const auto& worker : present_) interrupt(*worker);
+}
+
+void Roster::interrupt_idle() {
+  for (const auto& worker : present_) interrupt_if_idle(*worker);
+}
+
+void Roster::interrupt_first_if_idle() {
+  if (!present_.empty()) interrupt_if_idle(*present_.front());
+}
+
+std::stop_source Roster::take_stop() {
+  std::stop_source stop(std::nostopstate);
+  if (!may_have_stops_) return stop;
+  for (const Workers* workers : {&present_, &leaving_}) {
+    for (const auto& worker : *workers) {
+      stop.swap(worker->stop_to_request);
+      if (stop.stop_possible()) return stop;
+    }
+  }
+  may_have_stops_ = false;
+  return stop;
+}
+
+int Roster::busy_count() const {
+  return static_cast<int>(
+      std::ranges::count_if(present_, [](const auto& worker) { return worker->busy.is_locked(); }));
+}
+
+std::int64_t Roster::completed_count() const {
+  std::int64_t count = completed_by_leavers_;
+  for (const auto& worker : present_) count += worker->completed.load();
+  return count;
+}
+
+bool Roster::includes(const ThreadState* thread) const {
+  const auto is_its = [thread](const auto& worker) { return worker->thread.get() == thread; };
+  return std::ranges::any_of(present_, is_its) || std::ranges::any_of(leaving_, is_its);
+}
+
+std::shared_ptr<Worker> Roster::any_worker() const {
+  if (!leaving_.empty()) return leaving_.front();
+  return present_.empty() ? nullptr : present_.front();
+}
+
+bool Roster::forget(const std::shared_ptr<Worker>& worker) {
+  const bool was_present = worker->is_present;
+  if (was_present) strike_off(*worker);
+  // Another worker may have taken it as finished.
+  if (const auto place = std::ranges::find(leaving_, worker); place != leaving_.end())
+    leaving_.erase(place);
+  return was_present;
+}
+
+Workers Roster::take_finished() {
+  Workers finished;
+  for (auto next = leaving_.begin(); next != leaving_.end();) {
+    const auto worker = next++;
+    if ((*worker)->thread->is_alive() || (*worker)->stop_to_request.stop_possible()) continue;
+    finished.splice(finished.end(), leaving_, worker);
+  }
+  return finished;
+}
+
+}  // namespace juc::detail

@@ -1,0 +1,76 @@
+// A pool's workers, past and present, and their statistics. Guarded by the pool's lock.
+//
+// Only enrol() needs memory, so a worker can always leave and a pool can always stop. Nothing here
+// runs or destroys user code.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <memory>
+
+#include "juc/task.hpp"
+#include "threads/thread_state.hpp"
+
+namespace juc::detail {
+
+struct Worker;
+using Workers = std::list<std::shared_ptr<Worker>>;
+
+struct alignas(kCacheLine) Worker {
+  Worker() { busy.lock(); }
+
+  // Held except while it waits for a task. Whoever else gets it may interrupt without harming one.
+  Mutex busy;
+  Atomic<std::int64_t> completed{0};  // only the worker writes it
+  Task first_task;
+  bool has_run = false;
+  bool was_interrupted_when_busy = false;  // as of when it last went idle
+  std::shared_ptr<ThreadState> thread;     // set before the thread starts
+
+  // The roster's own.
+  bool was_enrolled = false;
+  bool is_present = false;
+  Workers::iterator place;
+  std::stop_source stop_to_request{std::nostopstate};
+};
+
+class Roster {
+ public:
+  void enrol(const std::shared_ptr<Worker>& worker);
+  // The worker must be present. It stays listed as leaving until its thread is joined.
+  void strike_off(Worker& worker);
+
+  // These three raise flags. Once the lock is released, request each stop that take_stop() gives.
+  void interrupt_all();
+  // Makes the idle workers look at the pool again.
+  void interrupt_idle();
+  // Enough to end a shutdown: each worker that leaves does it again, and a busy one will leave.
+  void interrupt_first_if_idle();
+  // One with no state if there is none left.
+  std::stop_source take_stop();
+
+  int size() const { return static_cast<int>(present_.size()); }
+  int largest_size() const { return largest_size_; }
+  int busy_count() const;
+  std::int64_t completed_count() const;
+
+  bool includes(const ThreadState* thread) const;
+  // A worker whose thread may still be running, or null. Call forget() once that is joined.
+  std::shared_ptr<Worker> any_worker() const;
+  // True if it was still present, as when its thread's body did not run the worker loop.
+  bool forget(const std::shared_ptr<Worker>& worker);
+  // Forgets and returns the leaving workers whose threads have finished.
+  Workers take_finished();
+
+ private:
+  void interrupt(Worker& worker);
+  void interrupt_if_idle(Worker& worker);
+
+  Workers present_;
+  Workers leaving_;
+  bool may_have_stops_ = false;
+  int largest_size_ = 0;
+  std::int64_t completed_by_leavers_ = 0;
+};
+
+}  // namespace juc::detail

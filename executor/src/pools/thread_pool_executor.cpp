@@ -1,0 +1,145 @@
+#include "juc/thread_pool_executor.hpp"
+
+#include <utility>
+
+#include "pools/pool.hpp"
+
+namespace juc {
+
+using detail::Roster;
+
+ThreadPoolExecutor::ThreadPoolExecutor(PoolOptions options)
+    : pool_(std::make_shared<detail::Pool>(std::move(options))) {}
+
+ThreadPoolExecutor::ThreadPoolExecutor(std::in_place_t, std::shared_ptr<detail::Pool> pool)
+    : pool_(std::move(pool)) {}
+
+ThreadPoolExecutor::~ThreadPoolExecutor() { close(); }
+
+void ThreadPoolExecutor::close() noexcept { pool_->close(); }
+
+void ThreadPoolExecutor::execute(Task task) {
+  if (!ThreadPoolExecutor::try_execute(task)) reject(std::move(task));
+}
+
+bool ThreadPoolExecutor::try_execute(Task& task) {
+  detail::require_not_empty(task);
+  return pool_->admit(task);
+}
+
+void ThreadPoolExecutor::reject(Task task) {
+  // Not through the handler, which might drop the task in silence, as after a shutdown.
+  if (pool_->is_inherited())
+    throw RejectedExecutionException("task rejected: the pool's threads did not survive fork()");
+  (*pool_->handler().get())(std::move(task), *this);
+}
+
+void ThreadPoolExecutor::abandon_unlisted_tasks() {
+  std::shared_ptr(pool_)->abandon_unlisted_tasks();
+}
+
+// Calls that can reach a hook or drop a task work on a copy of the pointer, since either may
+// destroy the executor.
+void ThreadPoolExecutor::shutdown() { std::shared_ptr(pool_)->shutdown(); }
+
+std::vector<Task> ThreadPoolExecutor::shutdown_now() {
+  return std::shared_ptr(pool_)->shutdown_now();
+}
+
+bool ThreadPoolExecutor::await_termination(Duration timeout) {
+  return pool_->await_termination(timeout);
+}
+
+RunState ThreadPoolExecutor::get_run_state() const { return pool_->control().state(); }
+
+bool ThreadPoolExecutor::is_shutdown() const { return get_run_state() != RunState::kRunning; }
+
+bool ThreadPoolExecutor::is_terminating() const {
+  const RunState state = get_run_state();
+  return state != RunState::kRunning && state != RunState::kTerminated;
+}
+
+bool ThreadPoolExecutor::is_terminated() const { return get_run_state() == RunState::kTerminated; }
+
+bool ThreadPoolExecutor::prestart_core_thread() { return pool_->add_idle_core_worker(); }
+
+int ThreadPoolExecutor::prestart_all_core_threads() {
+  int started = 0;
+  while (prestart_core_thread()) ++started;
+  return started;
+}
+
+BlockingQueue& ThreadPoolExecutor::get_queue() const { return pool_->queue(); }
+
+bool ThreadPoolExecutor::remove(Ticket ticket) {
+  return static_cast<bool>(std::shared_ptr(pool_)->remove(ticket));
+}
+
+bool ThreadPoolExecutor::remove(const AnyFuture& future) {
+  return std::shared_ptr(pool_)->remove(*future.juc_state());
+}
+
+void ThreadPoolExecutor::purge() { std::shared_ptr(pool_)->purge(); }
+
+int ThreadPoolExecutor::get_core_pool_size() const { return pool_->core_size(); }
+
+void ThreadPoolExecutor::set_core_pool_size(int size) { pool_->set_core_size(size); }
+
+int ThreadPoolExecutor::get_maximum_pool_size() const { return pool_->max_size(); }
+
+void ThreadPoolExecutor::set_maximum_pool_size(int size) { pool_->set_max_size(size); }
+
+Duration ThreadPoolExecutor::get_keep_alive_time() const { return pool_->keep_alive(); }
+
+void ThreadPoolExecutor::set_keep_alive_time(Duration keep_alive) {
+  pool_->set_keep_alive(keep_alive);
+}
+
+bool ThreadPoolExecutor::allows_core_thread_time_out() const { return pool_->core_times_out(); }
+
+void ThreadPoolExecutor::allow_core_thread_time_out(bool allow) {
+  pool_->set_core_times_out(allow);
+}
+
+ThreadFactory ThreadPoolExecutor::get_thread_factory() const { return *pool_->factory().get(); }
+
+void ThreadPoolExecutor::set_thread_factory(ThreadFactory factory) {
+  pool_->factory().set(std::move(factory));
+}
+
+RejectedExecutionHandler ThreadPoolExecutor::get_rejected_execution_handler() const {
+  return *pool_->handler().get();
+}
+
+void ThreadPoolExecutor::set_rejected_execution_handler(RejectedExecutionHandler handler) {
+  pool_->handler().set(std::move(handler));
+}
+
+int ThreadPoolExecutor::get_pool_size() const {
+  // A worker that has given up its place may still be on the roster when the pool terminates.
+  return pool_->read_roster([this](const Roster& roster) {
+    return get_run_state() >= RunState::kTidying ? 0 : roster.size();
+  });
+}
+
+int ThreadPoolExecutor::get_active_count() const {
+  return pool_->read_roster([](const Roster& roster) { return roster.busy_count(); });
+}
+
+int ThreadPoolExecutor::get_largest_pool_size() const {
+  return pool_->read_roster([](const Roster& roster) { return roster.largest_size(); });
+}
+
+std::int64_t ThreadPoolExecutor::get_task_count() const {
+  return pool_->read_roster([this](const Roster& roster) {
+    return roster.completed_count() + roster.busy_count() + get_queue().size();
+  });
+}
+
+std::int64_t ThreadPoolExecutor::get_completed_task_count() const {
+  return pool_->read_roster([](const Roster& roster) { return roster.completed_count(); });
+}
+
+int ThreadPoolExecutor::get_worker_count() const { return pool_->control().workers(); }
+
+}  // namespace juc

@@ -1,0 +1,161 @@
+#include "pools/timer_pool.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace juc::detail {
+namespace {
+
+DueTime later_by(DueTime start, Duration delay) {
+  const auto nanos = static_cast<DueTime>(std::max<std::int64_t>(delay.nanos(), 0));
+  return start + std::min(nanos, std::numeric_limits<DueTime>::max() - start);
+}
+
+// Runs what decorate_task made, and still stands for the future.
+struct DecoratedRunner : FutureRunner {
+  Task decorated;
+
+  void operator()() { decorated(); }
+};
+
+}  // namespace
+
+// Owned by its future. It keeps the pool's machinery alive, since a future may be run or cancelled
+// after the executor is gone.
+class TimerPool::Timer final : public Schedule, public TimerNode {
+ public:
+  Timer(std::shared_ptr<TimerPool> pool, FutureState& future, const Timing& timing)
+      : pool_(std::move(pool)),
+        future_(future),
+        due_(later_by(due_now(), timing.delay)),
+        period_(timing.period),
+        repeat_(timing.repeat) {}
+
+  bool belongs_to(const TimerPool& pool) const { return pool_.get() == &pool; }
+  DueTime due() const { return due_.load(); }
+  bool is_periodic() const override { return repeat_ != Timing::kOnce; }
+
+  Duration delay() const override {
+    const DueTime now = due_now();
+    const DueTime soonest = std::min(due(), later_by(now, Duration::forever()));
+    return std::chrono::nanoseconds(static_cast<std::int64_t>(soonest - now));
+  }
+
+  void run() override {
+    if (!pool_->may_run(*this)) {
+      future_.cancel(/*interrupt=*/false);
+    } else if (!is_periodic()) {
+      future_.run_once();
+    } else if (future_.run_and_stay_pending()) {
+      const DueTime from = repeat_ == Timing::kAtFixedRate ? due() : due_now();
+      due_.store(later_by(from, period_));
+      if (pool_->may_run(*this)) return pool_->enqueue(future_);
+      future_.cancel(/*interrupt=*/false);
+    }
+  }
+
+  void after_cancel() override {
+    if (pool_->removes_on_cancel_.load()) pool_->withdraw(*this);
+  }
+
+ private:
+  const std::shared_ptr<TimerPool> pool_;
+  FutureState& future_;
+  Atomic<DueTime> due_;
+  const Duration period_;
+  const Timing::Repeat repeat_;
+};
+
+TimerPool::TimerPool(ScheduledPoolOptions options)
+    : Pool({.core_pool_size = options.core_pool_size,
+            .maximum_pool_size = std::numeric_limits<int>::max(),
+            // Java's value: how often the one worker of a pool with no core looks up.
+            .keep_alive = std::chrono::milliseconds(10),
+            .queue = std::make_unique<DelayQueue>(),
+            .thread_factory = std::move(options.thread_factory),
+            .handler = std::move(options.handler),
+            .hooks = std::move(options.hooks)}),
+      decorate_(std::move(options.decorate_task)) {}
+
+void TimerPool::attach(FutureState& future, const Timing& timing) {
+  if (timing.repeat != Timing::kOnce && timing.period <= Duration()) {
+    throw IllegalArgumentException("the period must be positive");
+  }
+  future.set_schedule(std::make_unique<Timer>(
+      std::static_pointer_cast<TimerPool>(shared_from_this()), future, timing));
+}
+
+Task TimerPool::entry_for(FutureState& future) const {
+  FutureRunner runner{FutureRef(future)};
+  if (!decorate_) return runner;
+  Task decorated = decorate_(runner);
+  require_not_empty(decorated);
+  return DecoratedRunner{std::move(runner), std::move(decorated)};
+}
+
+void TimerPool::enqueue(FutureState& future) {
+  Timer& timer = static_cast<Timer&>(*future.schedule());
+  try {
+    timers().add(timer, timer.due(), entry_for(future));
+  } catch (...) {
+    future.abandon();  // or a periodic task would be neither queued nor done
+    throw;
+  }
+  if (!may_run(timer) && withdraw(timer)) {
+    future.cancel(/*interrupt=*/false);
+  } else {
+    ensure_worker();
+  }
+}
+
+bool TimerPool::outlives_shutdown(const Schedule& timer) const {
+  return timer.is_periodic() ? keeps_periodic() : keeps_delayed() || timer.delay() <= Duration();
+}
+
+bool TimerPool::may_run(const Schedule& timer) const {
+  const Control seen = control();
+  return seen.is_running() || (!seen.is_stopped() && outlives_shutdown(timer));
+}
+
+bool TimerPool::remove(FutureState& future) {
+  auto* timer = static_cast<Timer*>(future.schedule());
+  return timer != nullptr && timer->belongs_to(*this) && withdraw(*timer);
+}
+
+bool TimerPool::withdraw(TimerNode& timer) {
+  if (is_inherited() || !timers().withdraw(timer)) return false;
+  try_terminate();
+  return true;
+}
+
+void TimerPool::set_policy(Atomic<bool>& policy, bool keep) {
+  policy.store(keep);
+  if (keep || control().is_running() || is_inherited()) return;
+  const auto keep_alive = shared_from_this();  // a dropped task may destroy the executor
+  on_shutdown();
+  try_terminate();
+}
+
+void TimerPool::on_shutdown() {
+  const auto must_go = [this](const Task& task) {
+    const AnyFuture future = *task.future();
+    return future.is_cancelled() || !outlives_shutdown(*future.juc_state()->schedule());
+  };
+  for (bool has_found_any = true; std::exchange(has_found_any, false);) {
+    std::size_t place = BlockingQueue::kAll;
+    while (const std::optional<AnyFuture> future = timers().find_next(must_go, place)) {
+      // Cancelled before it leaves the queue, so that whoever sees termination sees that too.
+      future->cancel(/*may_interrupt_if_running=*/false);
+      timers().withdraw(static_cast<Timer&>(*future->juc_state()->schedule()));
+      has_found_any = true;
+    }
+  }
+}
+
+void TimerPool::close() noexcept {
+  keeps_delayed_.store(false);
+  keeps_periodic_.store(false);
+  Pool::close();
+}
+
+}  // namespace juc::detail

@@ -1,0 +1,147 @@
+#include "queues/delay_queue.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace juc::detail {
+
+void DelayQueue::add(TimerNode& node, DueTime due, Task task) {
+  Task replaced;  // dies after the unlock
+  WakingLock lock(mutex_);
+  if (node.is_queued()) replaced = heap_.erase(node);
+  heap_.push(node, due);
+  node.task = std::move(task);
+  if (heap_.front().node == &node) {
+    timekeeper_ = nullptr;
+    hand_over(lock);
+  }
+}
+
+Task DelayQueue::withdraw(TimerNode& node) {
+  const std::lock_guard lock(mutex_);
+  return node.is_queued() ? heap_.erase(node) : Task();
+}
+
+Task DelayQueue::take_first() {
+  const std::lock_guard lock(mutex_);
+  return heap_.empty() ? Task() : heap_.erase(*heap_.front().node);
+}
+
+std::optional<AnyFuture> DelayQueue::find_next(const Predicate& matches, std::size_t& place) const {
+  const std::lock_guard lock(mutex_);
+  for (place = std::min(place, heap_.size()); place > 0;) {
+    const Task& task = heap_.entries()[--place].node->task;
+    if (matches(task)) return task.future();
+  }
+  return std::nullopt;
+}
+
+bool DelayQueue::offer(Task& /*task*/) {
+  throw IllegalArgumentException("a scheduled pool's queue takes tasks only through the pool");
+}
+
+void DelayQueue::hand_over(WakingLock& lock) {
+  if (timekeeper_ == nullptr && !heap_.empty() && !takers_.empty()) lock.wake_first(takers_);
+}
+
+Task DelayQueue::take_due() {
+  if (heap_.empty()) return {};
+  // A backlog of due timers needs the clock only once.
+  if (heap_.front().due > latest_clock_reading_) latest_clock_reading_ = due_now();
+  return heap_.front().due <= latest_clock_reading_ ? heap_.erase(*heap_.front().node) : Task();
+}
+
+Task DelayQueue::poll() {
+  const std::lock_guard lock(mutex_);
+  return take_due();
+}
+
+Task DelayQueue::poll_for(Duration timeout) {
+  ThreadState& self = ThreadState::current();
+  self.throw_if_interrupted();
+  const Instant deadline = deadline_after(timeout);
+  const auto stop_keeping_time = [&] {
+    if (timekeeper_ == &self) timekeeper_ = nullptr;
+  };
+  while (true) {
+    Waiter waiter{.thread = self};
+    Instant alarm = deadline;
+    {
+      WakingLock lock(mutex_);
+      stop_keeping_time();
+      Task task = take_due();
+      if (task || has_passed(deadline)) {
+        // A look that could not have waited, and found nothing, changes nothing.
+        if (task || deadline != 0) hand_over(lock);
+        return task;
+      }
+      if (!heap_.empty() && timekeeper_ == nullptr) {
+        const auto due = static_cast<Instant>(std::min<DueTime>(heap_.front().due, kNever));
+        if (due <= deadline) {
+          timekeeper_ = &self;
+          alarm = due;
+        }
+      }
+      takers_.push_back(waiter);
+    }
+    try {
+      waiter.await(takers_, mutex_, alarm);
+    } catch (const InterruptedException&) {
+      WakingLock lock(mutex_);
+      stop_keeping_time();
+      hand_over(lock);
+      throw;
+    }
+  }
+}
+
+TimerNode* DelayQueue::first_match(const Predicate& matches) const {
+  const TimerHeap::Entry* first = nullptr;
+  for (const TimerHeap::Entry& entry : heap_.entries()) {
+    if ((first == nullptr || entry < *first) && matches(entry.node->task)) first = &entry;
+    if (first == &heap_.front()) break;
+  }
+  return first != nullptr ? first->node : nullptr;
+}
+
+std::vector<TimerHeap::Entry> DelayQueue::first_matches(const Predicate& matches,
+                                                        std::size_t limit) const {
+  std::vector<TimerHeap::Entry> found;
+  const auto add_if_it_matches = [&](const TimerHeap::Entry& entry) {
+    if (matches(entry.node->task)) found.push_back(entry);
+    return found.size() < limit;
+  };
+  if (limit >= heap_.size()) {
+    std::ranges::for_each(heap_.entries(), add_if_it_matches);
+    std::sort(found.begin(), found.end());
+  } else if (limit > 0) {
+    heap_.visit_in_order(add_if_it_matches);
+  }
+  return found;
+}
+
+std::vector<Task> DelayQueue::drain(std::size_t limit) {
+  std::vector<Task> due;
+  const std::lock_guard lock(mutex_);
+  due.reserve(std::min(limit, heap_.size()));
+  while (due.size() < limit) {
+    Task task = take_due();
+    if (!task) break;
+    due.push_back(std::move(task));
+  }
+  return due;
+}
+
+std::vector<TaskInfo> DelayQueue::snapshot(std::size_t limit) const {
+  std::vector<TaskInfo> tasks;
+  const std::lock_guard lock(mutex_);
+  for (const auto& entry : first_matches(any_task, limit)) tasks.emplace_back(entry.node->task);
+  return tasks;
+}
+
+int DelayQueue::size() const {
+  const std::lock_guard lock(mutex_);
+  return static_cast<int>(heap_.size());
+}
+
+}  // namespace juc::detail

@@ -1,0 +1,69 @@
+// A scheduled pool's queue: a task can be taken only once it is due. Safe from any thread.
+//
+// Of the waiting takers only one, the timekeeper, sets an alarm for the first timer.
+//
+// 1. If a timer is queued and a taker waits, then there is a timekeeper whose alarm is no later
+//    than that timer, or a taker that will look again before then.
+// 2. So a new first timer wakes a taker, and so does a taker that leaves with no timekeeper behind.
+#pragma once
+
+#include "queues/queue_base.hpp"
+#include "queues/timer_heap.hpp"
+#include "threads/waiter.hpp"
+
+namespace juc::detail {
+
+inline DueTime due_now() { return static_cast<DueTime>(platform::now()); }
+
+class DelayQueue final : public QueueBase<DelayQueue> {
+ public:
+  // `task` must keep `node` alive. A node that is queued already is moved.
+  void add(TimerNode& node, DueTime due, Task task);
+  // Empty if the node was not queued.
+  Task withdraw(TimerNode& node);
+  // These two need no memory. The first takes a timer whether or not it is due.
+  Task take_first();
+  // The future of the next timer that matches, looking down from the heap's index `place`, which
+  // starts at kAll. The heap may change between calls, so one pass can miss a timer.
+  std::optional<AnyFuture> find_next(const Predicate& matches, std::size_t& place) const;
+
+  // Both throw IllegalArgumentException: only the pool can give a task a due time.
+  bool offer(Task& task) override;
+  bool offer_for(Task& task, Duration) override { return offer(task); }
+
+  Task poll() override;
+  Task poll_for(Duration timeout) override;
+  std::vector<Task> drain(std::size_t limit) override;
+  std::vector<TaskInfo> snapshot(std::size_t limit) const override;
+  int size() const override;
+  int remaining_capacity() const override { return kUnbounded; }
+
+  // For QueueBase.
+  template <class Matches, class Out>
+  void extract(const Matches& matches, std::size_t limit, Out& out) {
+    const std::lock_guard lock(mutex_);
+    if (limit == 1) {
+      TimerNode* first = first_match(std::cref(matches));
+      out.reserve(first != nullptr ? 1 : 0);
+      if (first != nullptr) out.push_back(heap_.erase(*first));
+      return;
+    }
+    const std::vector<TimerHeap::Entry> found = first_matches(std::cref(matches), limit);
+    out.reserve(found.size());
+    for (const TimerHeap::Entry& entry : found) out.push_back(heap_.erase(*entry.node));
+  }
+
+ private:
+  TimerNode* first_match(const Predicate& matches) const;
+  Task take_due();
+  void hand_over(WakingLock& lock);
+  std::vector<TimerHeap::Entry> first_matches(const Predicate& matches, std::size_t limit) const;
+
+  mutable Mutex mutex_{Mutex::CheapToUnlock()};
+  TimerHeap heap_;
+  DueTime latest_clock_reading_ = 0;
+  WaitList takers_;
+  const ThreadState* timekeeper_ = nullptr;
+};
+
+}  // namespace juc::detail

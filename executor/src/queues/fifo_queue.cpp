@@ -1,0 +1,222 @@
+#include "queues/fifo_queue.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "juc/detail/cleanup.hpp"
+
+namespace juc::detail {
+namespace {
+
+// A slot was last written by another core, and the next lock operation would wait for it.
+constexpr std::size_t kSlotsAhead = 24;
+
+}  // namespace
+
+FifoQueue::~FifoQueue() {
+  while (poll()) {
+  }
+  if (tail_.cursor.segment != nullptr) Segment::recycle(tail_.cursor.segment);
+  Segment::trim_stock();
+}
+
+bool FifoQueue::offer(Task& task) {
+  const Offer first_try = try_add(task);
+  if (first_try != Offer::kSeemsFull) return first_try == Offer::kAdded;
+  head_.mutex.catch_up();
+  return try_add(task) == Offer::kAdded;
+}
+
+[[gnu::always_inline]] inline FifoQueue::Offer FifoQueue::try_add(Task& task) {
+  WakingLock lock(tail_.mutex);
+  const std::uint64_t added = tail_.count.load(std::memory_order_relaxed);
+  if (added - tail_.other_count >= capacity_) {
+    const Offer refusal = head_.mutex.is_locked() ? Offer::kSeemsFull : Offer::kFull;
+    tail_.other_count = head_.count.load();
+    if (added - tail_.other_count >= capacity_) return refusal;
+  }
+  if (tail_.cursor.slot == tail_.cursor.end) [[unlikely]] {
+    extend_tail();
+  }
+  Task* slot = tail_.cursor.slot++;
+  ::new (slot) Task(std::move(task));
+  prefetch_for_writing(slot + kSlotsAhead);
+  tail_.count.store(added + 1, std::memory_order_release);
+  takers_.task_added(lock);
+  return Offer::kAdded;
+}
+
+void FifoQueue::extend_tail() {
+  const std::uint64_t added = tail_.count.load(std::memory_order_relaxed);
+  const bool is_busy = added - added_when_idle_ >= 2 * kSlotsInSmallSegment;
+  Segment* segment = is_busy ? Segment::make_large() : Segment::make_small();
+  segment->previous = tail_.cursor.segment;
+  (segment->previous != nullptr ? segment->previous->next : first_) = segment;
+  tail_.cursor = SlotCursor(segment);
+}
+
+void FifoQueue::going_idle() {
+  {
+    const std::lock_guard lock(head_.mutex);
+    give_back_large_segment();
+  }
+  Segment::trim_stock();
+}
+
+// Under the head lock. An empty queue keeps at most a small segment.
+void FifoQueue::give_back_large_segment() {
+  const std::lock_guard lock(tail_.mutex);
+  if (fresh_tasks() > 0) return;
+  added_when_idle_ = tail_.count.load(std::memory_order_relaxed);
+  if (tail_.cursor.segment == nullptr || !tail_.cursor.segment->is_large()) return;
+  Segment::recycle(tail_.cursor.segment);
+  head_.cursor = tail_.cursor = {};
+}
+
+bool FifoQueue::offer_for(Task& task, Duration timeout) {
+  ThreadState::current().throw_if_interrupted();
+  const Instant deadline = deadline_after(timeout);
+  while (!offer(task)) {
+    Waiter waiter;
+    {
+      const std::lock_guard lock(head_.mutex);
+      if (fresh_tasks() < capacity_) continue;
+      putters_.push_back(waiter);
+    }
+    if (!waiter.await(putters_, head_.mutex, deadline)) return false;
+    if (offer_in_turn(task)) break;
+  }
+  return true;
+}
+
+// For a woken producer. The next one is signalled when the lock goes, so after this offer.
+bool FifoQueue::offer_in_turn(Task& task) {
+  WakingLock lock(head_.mutex);
+  putter_woken_ = false;
+  if (fresh_tasks() + 1 < capacity_) wake_putter(lock);
+  Cleanup if_it_throws([&] { wake_putter(lock); });
+  const bool is_added = try_add(task) == Offer::kAdded;
+  if_it_throws.dismiss();
+  return is_added;
+}
+
+void FifoQueue::wake_putter(WakingLock& head_lock) {
+  if (putters_.empty() || putter_woken_) return;
+  putter_woken_ = true;
+  head_lock.wake_first(putters_);
+}
+
+// Under the head lock: how many tasks may be taken.
+std::uint64_t FifoQueue::fresh_tasks() const {
+  return tail_.count.load() - head_.count.load(std::memory_order_relaxed);
+}
+
+std::uint64_t FifoQueue::exact_tasks() const {
+  tail_.mutex.catch_up();
+  return fresh_tasks();
+}
+
+bool FifoQueue::has_task() const {
+  const std::uint64_t taken = head_.count.load();
+  return tail_.count.load() != taken;
+}
+
+// The queue must not be empty.
+SlotCursor FifoQueue::head_cursor() const {
+  return head_.cursor.segment != nullptr ? head_.cursor : SlotCursor(first_);
+}
+
+// The queue must not be empty.
+void FifoQueue::enter_next_segment() {
+  Segment* used = head_.cursor.segment;
+  head_.cursor = SlotCursor(used != nullptr ? used->next : first_);
+  if (used != nullptr) Segment::recycle(used);
+}
+
+void FifoQueue::count_taken(std::uint64_t tasks, WakingLock& head_lock) {
+  head_.count.store(head_.count.load(std::memory_order_relaxed) + tasks, std::memory_order_release);
+  wake_putter(head_lock);
+}
+
+// The first `slots` tasks have been moved from, so they need no destructor.
+void FifoQueue::drop_empty_slots(std::size_t slots, WakingLock& head_lock) {
+  if (slots == 0) return;
+  for (std::size_t left = slots; left > 0;) {
+    if (head_.cursor.slot == head_.cursor.end) enter_next_segment();
+    const std::size_t step =
+        std::min(left, static_cast<std::size_t>(head_.cursor.end - head_.cursor.slot));
+    head_.cursor.slot += step;
+    left -= step;
+  }
+  count_taken(slots, head_lock);
+  if (fresh_tasks() > 0) return;
+  give_back_large_segment();
+  Segment::trim_stock();
+}
+
+Task FifoQueue::poll() { return take_if_any(/*will_wait=*/false); }
+
+Task FifoQueue::take_if_any(bool will_wait) {
+  WakingLock lock(head_.mutex);
+  const std::uint64_t taken = head_.count.load(std::memory_order_relaxed);
+  if (head_.other_count <= taken) {
+    // Each look at the tail stalls the producer. A taker on its heels would look for every few
+    // tasks and slow both, so it lets a batch build up first.
+    constexpr std::uint64_t kAmpleBatch = 256;
+    if (latest_batch_ > 1 && latest_batch_ < kAmpleBatch) platform::linger(/*microseconds=*/1);
+    latest_batch_ = fresh_tasks();
+    // A taker that waits will look again, under the tail lock.
+    if (latest_batch_ == 0 && !will_wait) latest_batch_ = exact_tasks();
+    if (latest_batch_ == 0) {
+      // One such look is a worker between two tasks. After two, nobody may be coming to wait.
+      const bool is_large = head_.cursor.segment != nullptr && head_.cursor.segment->is_large();
+      if (!will_wait && std::exchange(was_found_empty_, true) && is_large) {
+        give_back_large_segment();
+        Segment::trim_stock();
+      }
+      return {};
+    }
+    was_found_empty_ = false;
+    head_.other_count = taken + latest_batch_;
+  }
+  if (head_.cursor.slot == head_.cursor.end) [[unlikely]] {
+    enter_next_segment();
+  }
+  // Only a slot that the producer is done with: taking any other from it would stall it.
+  if (head_.other_count - taken > 2 * kSlotsAhead)
+    prefetch_for_writing(head_.cursor.slot + kSlotsAhead);
+  Task task(std::move(*head_.cursor.slot++));
+  count_taken(1, lock);
+  return task;
+}
+
+Task FifoQueue::poll_for(Duration timeout) {
+  ThreadState::current().throw_if_interrupted();
+  const bool will_wait = timeout > Duration();
+  Task task = take_if_any(will_wait);
+  if (!task && will_wait) [[unlikely]] {
+    task = takers_.wait(*this, tail_.mutex, deadline_after(timeout));
+  }
+  return task;
+}
+
+std::vector<TaskInfo> FifoQueue::snapshot(std::size_t limit) const {
+  std::vector<TaskInfo> tasks;
+  const std::lock_guard lock(head_.mutex);
+  const std::uint64_t count = std::min<std::uint64_t>(exact_tasks(), limit);
+  if (count == 0) return tasks;
+  tasks.reserve(count);
+  for (SlotCursor cursor = head_cursor(); tasks.size() < count;) tasks.emplace_back(cursor.next());
+  return tasks;
+}
+
+int FifoQueue::size() const {
+  head_.mutex.catch_up();
+  // The lock holds one count still, so that the two belong to the same instant.
+  const std::lock_guard lock(tail_.mutex);
+  return static_cast<int>(tail_.count.load(std::memory_order_relaxed) - head_.count.load());
+}
+
+int FifoQueue::remaining_capacity() const { return static_cast<int>(capacity_) - size(); }
+
+}  // namespace juc::detail

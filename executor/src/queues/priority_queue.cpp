@@ -1,0 +1,61 @@
+#include "queues/priority_queue.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace juc::detail {
+
+bool PriorityQueue::offer(Task& task) {
+  const Label label = task.label();
+  WakingLock lock(mutex_);
+  const auto [lane, is_new] = lanes_.try_emplace(label);
+  try {
+    lane->second.push_back(task);
+  } catch (...) {
+    if (is_new) lanes_.erase(lane);
+    throw;
+  }
+  add_to_size(1);
+  takers_.task_added(lock);
+  return true;
+}
+
+Task PriorityQueue::poll() {
+  const std::lock_guard lock(mutex_);
+  if (lanes_.empty()) return {};
+  Lane& lane = lanes_.begin()->second;
+  Task task = lane.pop_front();
+  if (lane.empty()) {
+    lanes_.erase(lanes_.begin());
+  } else {
+    lane.trim();
+  }
+  add_to_size(-1);
+  return task;
+}
+
+Task PriorityQueue::poll_for(Duration timeout) {
+  ThreadState::current().throw_if_interrupted();
+  Task task = poll();
+  if (!task && timeout > Duration()) task = takers_.wait(*this, mutex_, deadline_after(timeout));
+  return task;
+}
+
+std::vector<TaskInfo> PriorityQueue::snapshot(std::size_t limit) const {
+  std::vector<TaskInfo> tasks;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [label, lane] : lanes_) {
+    for (std::size_t i = 0; i < lane.size(); ++i) {
+      if (tasks.size() == limit) return tasks;
+      tasks.emplace_back(lane[i]);
+    }
+  }
+  return tasks;
+}
+
+int PriorityQueue::size() const {
+  const std::lock_guard lock(mutex_);
+  return size_.load(std::memory_order_relaxed);
+}
+
+}  // namespace juc::detail

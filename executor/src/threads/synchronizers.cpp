@@ -1,0 +1,114 @@
+#include "juc/synchronizers.hpp"
+
+#include <limits>
+#include <mutex>
+
+#include "threads/waiter.hpp"
+
+namespace juc {
+
+using detail::deadline_after;
+using detail::Waiter;
+using detail::WakingLock;
+
+CountDownLatch::CountDownLatch(int count) : count_(count) {
+  if (count < 0) throw IllegalArgumentException("a latch's count must not be negative");
+}
+
+void CountDownLatch::count_down() {
+  WakingLock lock(mutex_);
+  if (count_ > 0) --count_;
+  if (count_ == 0) lock.wake_all(waiters_);
+}
+
+int CountDownLatch::get_count() const {
+  const std::lock_guard lock(mutex_);
+  return count_;
+}
+
+bool CountDownLatch::await(Duration timeout) {
+  detail::ThreadState::current().throw_if_interrupted();
+  return wait(timeout, /*interruptible=*/true);
+}
+
+void CountDownLatch::await_uninterruptibly() { wait(Duration::forever(), /*interruptible=*/false); }
+
+bool CountDownLatch::wait(Duration timeout, bool interruptible) {
+  Waiter waiter;
+  {
+    const std::lock_guard lock(mutex_);
+    if (count_ == 0) return true;
+    waiters_.push_back(waiter);
+  }
+  return waiter.await(waiters_, mutex_, deadline_after(timeout), interruptible);
+}
+
+bool Semaphore::try_acquire(Duration timeout) {
+  Waiter waiter;
+  waiter.thread.throw_if_interrupted();
+  {
+    const std::lock_guard lock(mutex_);
+    if (permits_ > 0) {
+      --permits_;
+      return true;
+    }
+    waiters_.push_back(waiter);
+  }
+  return waiter.await(waiters_, mutex_, deadline_after(timeout));
+}
+
+bool Semaphore::try_acquire() {
+  const std::lock_guard lock(mutex_);
+  if (permits_ <= 0) return false;
+  --permits_;
+  return true;
+}
+
+void Semaphore::release() {
+  WakingLock lock(mutex_);
+  if (permits_ == 0 && !waiters_.empty()) {
+    lock.wake_first(waiters_);  // the permit goes straight to it
+  } else if (permits_ < std::numeric_limits<int>::max()) {
+    ++permits_;
+  } else {
+    throw IllegalStateException("the semaphore cannot hold more permits");
+  }
+}
+
+int Semaphore::available_permits() const {
+  const std::lock_guard lock(mutex_);
+  return permits_;
+}
+
+bool Condition::wait(Task unlock, Task relock, Duration timeout) {
+  Waiter waiter;
+  waiter.thread.throw_if_interrupted();
+  {
+    const std::lock_guard lock(mutex_);
+    waiters_.push_back(waiter);
+  }
+  try {
+    unlock();
+  } catch (...) {
+    waiter.await(waiters_, mutex_, /*deadline=*/0, /*interruptible=*/false);  // leaves the list
+    throw;
+  }
+  bool signalled = false;
+  try {
+    signalled = waiter.await(waiters_, mutex_, deadline_after(timeout));
+  } catch (const InterruptedException&) {
+    relock();
+    throw;
+  }
+  relock();
+  return signalled;
+}
+
+void Condition::signal() {
+  WakingLock lock(mutex_);
+  if (!waiters_.empty()) lock.wake_first(waiters_);
+}
+
+void Condition::signal_all() { WakingLock(mutex_).wake_all(waiters_); }
+
+}  // namespace juc

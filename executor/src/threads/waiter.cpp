@@ -1,0 +1,66 @@
+#include "threads/waiter.hpp"
+
+#include <mutex>
+
+namespace juc::detail {
+
+std::size_t WaitList::count_up_to(std::size_t limit) const {
+  std::size_t count = 0;
+  for (const Waiter* waiter = first_; waiter != nullptr && count < limit; ++count) {
+    waiter = waiter->next != first_ ? waiter->next : nullptr;
+  }
+  return count;
+}
+
+void WaitList::push_back(Waiter& waiter) {
+  if (first_ == nullptr) {
+    first_ = waiter.previous = waiter.next = &waiter;
+    return;
+  }
+  waiter.next = first_;
+  waiter.previous = first_->previous;
+  waiter.previous->next = &waiter;
+  first_->previous = &waiter;
+}
+
+void WaitList::push_front(Waiter& waiter) {
+  push_back(waiter);
+  first_ = &waiter;
+}
+
+void WaitList::erase(Waiter& waiter) {
+  waiter.previous->next = waiter.next;
+  waiter.next->previous = waiter.previous;
+  if (first_ == &waiter) first_ = waiter.next == &waiter ? nullptr : waiter.next;
+}
+
+bool Waiter::await(WaitList& list, Mutex& mutex, Instant deadline, bool interruptible) {
+  if (thread.park(deadline, interruptible)) return true;
+  std::unique_lock lock(mutex);
+  if (chosen) {
+    lock.unlock();
+    return thread.park(kNever, /*interruptible=*/false);
+  }
+  list.erase(*this);
+  lock.unlock();
+  if (interruptible) thread.throw_if_interrupted();
+  return false;
+}
+
+Waiter& WakingLock::wake_first(WaitList& list) {
+  Waiter& waiter = list.front();
+  list.erase(waiter);
+  waiter.chosen = true;
+  chosen_.push_back(waiter);
+  return waiter;
+}
+
+void WakingLock::signal_chosen() {
+  while (!chosen_.empty()) {
+    Waiter& waiter = chosen_.front();
+    chosen_.erase(waiter);
+    waiter.thread.signal();
+  }
+}
+
+}  // namespace juc::detail
