@@ -1,5 +1,6 @@
 // juc in a process that cancels threads, forks, and loads and unloads it.
 #include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,7 +19,7 @@ TEST(Guest, ATaskMayEndItsThread) {
   pool.execute([] { pthread_exit(nullptr); });
   const Future<void> cancelled = pool.submit([] {
     pthread_cancel(pthread_self());
-    pthread_testcancel();
+    this_thread::sleep(1ms);
   });
   EXPECT_THAT([&] { cancelled.get(); },
               testing::ThrowsMessage<ExecutionException>(testing::HasSubstr("pthread_cancel")));
@@ -84,6 +85,7 @@ TEST(Guest, AnInheritedPoolRejectsWorkAndCanBeDestroyed) {
   const auto child = [&] {
     const bool is_right = is_rejected([&] { pool->execute([] {}); }) &&
                           is_rejected([&] { timers->schedule([] {}, 0s); }) &&
+                          is_rejected([&] { pool->get_queue().put([] {}); }) &&
                           pool->shutdown_now().empty() && pool->await_termination(1h) &&
                           pool->get_pool_size() == 0 && pool->get_queue().is_empty() &&
                           worker.join();
@@ -98,6 +100,22 @@ TEST(Guest, AnInheritedPoolRejectsWorkAndCanBeDestroyed) {
 TEST(Guest, APoolThatHadNoThreadYetWorksAfterAFork) {
   ThreadPoolExecutor pool({});
   EXPECT_EQ(in_a_child([&] { return pool.submit([] { return 0; }).get(); }), 0);
+}
+
+TEST(Guest, AThreadWithAStackSizeStartsAfterAForkThatCaughtTheLoaderBusy) {
+  std::array<CountDownLatch, 2> latches{CountDownLatch(1), CountDownLatch(1)};
+  const std::jthread lister([&] {
+    const auto hold_the_lock = [](dl_phdr_info*, std::size_t, void* both) {
+      static_cast<CountDownLatch*>(both)[0].count_down();
+      static_cast<CountDownLatch*>(both)[1].await();
+      return 1;
+    };
+    dl_iterate_phdr(hold_the_lock, latches.data());
+  });
+  latches[0].await();
+  EXPECT_EQ(
+      in_a_child([] { return !Thread::start({.body = [] {}, .stack_size = 200'000}).join(); }), 0);
+  latches[1].count_down();
 }
 
 #ifdef JUC_PLUG_IN

@@ -96,13 +96,14 @@ class Check {
     corpus_.guard_scenarios(guard);
     corpus_.guard_expected_files(guard);
     guard.reads(layout().transcript, "the published transcript");
+    guard.reads_all_in(layout().java, "part of the Java runner");
     guard.reads(options_.known_failures, "the list of known failures");
     guard.reads_files_named_in(options_.subject.command, "part of the subject");
     guard.writes(options_.write_known_failures, "--write-known-failures");
     guard.writes(options_.junit, "--junit");
     guard.writes(options_.json, "--json");
     guard.writes(options_.html, "--html");
-    if (!options_.results.empty()) results_folder_.emplace(options_.results, guard);
+    if (!options_.results.empty()) results_folder_.emplace(options_.results, corpus_, guard);
   }
 
   void start_subject() {

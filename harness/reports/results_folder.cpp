@@ -21,7 +21,9 @@ std::string one_value_a_line(const Json& observations) {
 
 }  // namespace
 
-ResultsFolder::ResultsFolder(fs::path folder, FileGuard& guard) : folder_(std::move(folder)) {
+ResultsFolder::ResultsFolder(fs::path folder, const Corpus& corpus, FileGuard& guard)
+    : folder_(std::move(folder)) {
+  guard.writes(folder_ / kListOfFiles, "--results");
   std::set<std::string> listed;
   if (fs::exists(folder_ / kListOfFiles)) {
     for (std::string& line : split_lines(read_text(folder_ / kListOfFiles)))
@@ -39,6 +41,10 @@ ResultsFolder::ResultsFolder(fs::path folder, FileGuard& guard) : folder_(std::m
       }
       guard.writes(file.path(), "--results");
       earlier_files_.insert(name);
+    }
+    for (const Entry& entry : corpus.entries()) {
+      const std::string name = fmt::format("{}/{}.json", side, entry.id);
+      if (!earlier_files_.contains(name)) guard.writes(folder_ / name, "--results");
     }
   }
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/reports/report.hpp"
+#include "harness/suite/corpus.hpp"
 #include "harness/system/file_guard.hpp"
 
 namespace poolprobe {
@@ -15,7 +16,7 @@ namespace poolprobe {
 class ResultsFolder {
  public:
   // Throws SetupError if DIR/java or DIR/ours holds a file that is someone else's.
-  ResultsFolder(std::filesystem::path folder, FileGuard& guard);
+  ResultsFolder(std::filesystem::path folder, const Corpus& corpus, FileGuard& guard);
 
   void write(const Report& report) const;
 

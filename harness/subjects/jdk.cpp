@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <limits>
 #include <set>
-#include <sstream>
 
 #include "harness/errors.hpp"
 #include "harness/system/cleanup.hpp"
@@ -23,11 +22,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr Seconds kCompileLimit{300};
-
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 // Sorted; empty if the folder cannot be read.
 std::set<fs::path> folder_entries(const fs::path& folder) {
@@ -52,10 +46,9 @@ int feature_of(const fs::path& home) {
 // The first in JAVA_HOME, on PATH or under /usr/lib/jvm whose feature version is in the range.
 fs::path find_jdk(int oldest, int newest) {
   std::vector<fs::path> homes{environment("JAVA_HOME")};
-  std::istringstream search_path(environment("PATH"));
-  for (std::string folder; std::getline(search_path, folder, ':');) {
+  for (const fs::path& folder : folders_on_path()) {
     std::error_code absent;
-    homes.push_back(fs::canonical(fs::path(folder) / "javac", absent).parent_path().parent_path());
+    homes.push_back(fs::canonical(folder / "javac", absent).parent_path().parent_path());
   }
   for (const fs::path& home : folder_entries("/usr/lib/jvm")) homes.push_back(home);
   for (const fs::path& home : homes) {

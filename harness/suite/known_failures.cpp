@@ -174,8 +174,9 @@ void KnownFailures::apply_failure(const Failure& failure, Result& result) const 
     result.reason = "this known failure now passes; remove it from " + file_.string();
     return;
   }
+  if ((failure.symptoms || failure.varies) && result.status == Status::unsupported)
+    return fail_as_worse(result, "it used to run");
   if (failure.symptoms && !failure.varies) {
-    if (result.status == Status::unsupported) return fail_as_worse(result, "it used to run");
     const std::string lost =
         failure.symptoms->contains(kNoAnswer) ? "" : newly_lacked(result.lacked, failure.missing);
     if (!lost.empty()) return fail_as_worse(result, "it used to report " + lost);
@@ -203,6 +204,11 @@ std::vector<Result> KnownFailures::vanished(const Corpus& corpus) const {
          .status = Status::failed,
          .reason = "this known failure no longer exists; remove it from " + file_.string(),
          .excuse = failure.reason});
+  }
+  for (const auto& [id, lacked] : agreeing_) {
+    if (corpus.has(id)) continue;
+    results.push_back({.id = id, .topic = topic_of(id)});
+    fail_as_worse(results.back(), "it no longer exists");
   }
   return results;
 }

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 #include <sys/stat.h>
+#include <wordexp.h>
 
-#include <iomanip>
-#include <sstream>
+#include <algorithm>
+#include <span>
 
 #include "harness/errors.hpp"
+#include "harness/system/files.hpp"
 
 namespace poolprobe {
 
@@ -28,15 +30,26 @@ void FileGuard::reads_files_named_in(const std::string& text, const std::string&
   const auto read_if_there = [&](const std::string& word) {
     std::error_code absent;
     if (fs::is_regular_file(word, absent)) reads(word, role);
+    for (const fs::path& folder : folders_on_path()) {
+      if (fs::is_regular_file(folder / word, absent)) reads(folder / word, role);
+    }
   };
-  for (const char quote : {'\'', '"'}) {
-    std::istringstream words(text);
-    for (std::string word; words >> std::quoted(word, quote);) read_if_there(word);
+  // wordexp refuses the shell's operators. The others part a class path, or an option and its
+  // value.
+  for (const std::string_view separators : {"|&;<>(){}\n", "|&;<>(){}\n:="}) {
+    std::string words = text;
+    std::ranges::replace_if(
+        words, [&](char letter) { return separators.find(letter) != std::string_view::npos; }, ' ');
+    wordexp_t expanded{};
+    if (wordexp(words.c_str(), &expanded, WRDE_NOCMD) != 0) continue;
+    std::ranges::for_each(std::span(expanded.we_wordv, expanded.we_wordc), read_if_there);
+    wordfree(&expanded);
   }
-  for (const char separator : {':', '='}) {
-    std::istringstream parts(text);
-    for (std::string part; std::getline(parts, part, separator);) read_if_there(part);
-  }
+}
+
+void FileGuard::reads_all_in(const fs::path& folder, const std::string& role) {
+  std::error_code absent;
+  for (const fs::path& file : fs::recursive_directory_iterator(folder, absent)) reads(file, role);
 }
 
 void FileGuard::writes(const fs::path& file, const std::string& option) {

@@ -17,6 +17,7 @@ class FileGuard {
   void reads(const std::filesystem::path& file, const std::string& role);
   // Each word of a shell command or a class path that names a file.
   void reads_files_named_in(const std::string& text, const std::string& role);
+  void reads_all_in(const std::filesystem::path& folder, const std::string& role);
 
   // Throws SetupError if the file is already spoken for. Devices and pipes may be shared.
   void writes(const std::filesystem::path& file, const std::string& option);

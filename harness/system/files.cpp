@@ -70,4 +70,16 @@ void write_atomically(const fs::path& file, std::string_view text) {
   }
 }
 
+std::string environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+std::vector<std::filesystem::path> folders_on_path() {
+  std::vector<std::filesystem::path> folders;
+  std::istringstream list(environment("PATH"));
+  for (std::string folder; std::getline(list, folder, ':');) folders.emplace_back(folder);
+  return folders;
+}
+
 }  // namespace poolprobe

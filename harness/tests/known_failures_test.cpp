@@ -48,6 +48,8 @@ TEST_F(KnownFailuresList, AnEntryThatNoLongerExistsFailsTheRunButAnUnchosenOneDo
   EXPECT_THAT(check(observing(kObserved), std::string(kUse) + " pool/runs"), Exits(0));
   list(R"("pool/gone": "grows early")");
   EXPECT_THAT(check(observing(kObserved), kUse), Exits(1, "FAIL pool/gone", "no longer exists"));
+  write("known.json", R"({"format": 2, "known_failures": {}, "passed": ["pool/gone"]})");
+  EXPECT_THAT(check(observing(kObserved), kUse), Exits(1, "FAIL pool/gone", "no longer exists"));
 }
 
 TEST_F(KnownFailuresList, ExcusesNeitherAStaleFileNorARunThatComparedNothing) {

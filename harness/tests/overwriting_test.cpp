@@ -56,5 +56,23 @@ TEST_F(Overwriting, CaptureNeverReachesAScenario) {
   EXPECT_EQ(text_of("scenarios/pool/runs.json"), kScenario);
 }
 
+TEST_F(Overwriting, ASubjectIsFoundHoweverTheShellWouldFindIt) {
+  write("bin/mine", "exit 1");
+  ASSERT_THAT(shell("chmod +x bin/mine"), Exits(0));
+  for (const std::string subject : {"sh $PWD/bin/mine", "sh bin/mine;", "true&&bin/m*", "mine"}) {
+    EXPECT_THAT(shell("PATH=$PATH:$PWD/bin " + on_folders("check") + " --subject '" + subject +
+                      "' --json bin/mine"),
+                Exits(2, "part of the subject"))
+        << subject;
+  }
+}
+
+TEST_F(Overwriting, ResultsReplaceNeitherAnInputNorAReport) {
+  EXPECT_THAT(check(observing(kObserved), "--results new --json new/ours/pool/runs.json"),
+              Exits(2, "also written by --json"));
+  ASSERT_THAT(shell("mkdir old && ln -s ../scenarios/pool/runs.json old/.poolprobe-results"),
+              Exits(0));
+  EXPECT_THAT(check(observing(kObserved), "--results old"), Exits(2, "the scenario pool/runs"));
+}
 }  // namespace
 }  // namespace poolprobe

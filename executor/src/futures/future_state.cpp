@@ -24,7 +24,7 @@ FutureState::Status FutureState::try_body() {
     failure_ = thread_was_ended();
     reporting_exceptions([this] { finish_run(kFailed); });
   });
-  std::exception_ptr failure = exception_from([this] { call_body(); });
+  std::exception_ptr failure = exception_from([this] { run_to_its_end([this] { call_body(); }); });
   if_the_thread_is_ended.dismiss();
   if (!failure) return kSucceeded;
   failure_ = std::move(failure);

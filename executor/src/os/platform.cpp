@@ -42,21 +42,27 @@ void relax_cpu(unsigned times) {
   }
 }
 
+constinit std::size_t thread_local_bytes = 0;
+
+// At load, since it takes a lock that the child of a fork may never get. What is loaded later keeps
+// its thread_local objects on the heap.
+[[gnu::constructor(101)]] void measure_thread_locals() {
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t, void*) {
+        for (const auto& header : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+          if (header.p_type == PT_TLS) thread_local_bytes += header.p_memsz;
+        }
+        return 0;
+      },
+      nullptr);
+}
+
 // glibc takes a thread's thread_local objects out of its stack.
 std::size_t whole_stack_for(std::size_t wanted) {
   // Room to throw, to print and to take a signal, and no less than any target's PTHREAD_STACK_MIN.
   constexpr std::size_t kSmallestStack = std::size_t{128} << 10;
   constexpr std::size_t kMoreThanAnyAddressSpace = std::size_t{1} << 62;
-  std::size_t bytes = std::clamp(wanted, kSmallestStack, kMoreThanAnyAddressSpace);
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, std::size_t, void* total) {
-        for (const auto& header : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
-          if (header.p_type == PT_TLS) *static_cast<std::size_t*>(total) += header.p_memsz;
-        }
-        return 0;
-      },
-      &bytes);
-  return bytes;
+  return std::clamp(wanted, kSmallestStack, kMoreThanAnyAddressSpace) + thread_local_bytes;
 }
 
 }  // namespace

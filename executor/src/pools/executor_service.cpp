@@ -76,6 +76,8 @@ StopResult ExecutorService::stop_gracefully(Duration timeout) {
       if (!interrupted) return await_termination(timeout);
     } catch (const InterruptedException&) {
       interrupted = true;
+    } catch (const std::bad_alloc&) {
+      // Ignored: a thread's first wait needs memory, and the pool must stop even without.
     }
     return false;
   };

@@ -8,9 +8,24 @@
 
 namespace juc::detail {
 
+namespace {
+
+// Stands for the queue in the child of a fork, where nobody would end a wait on it.
+class InheritedQueue final : public ForwardingQueue {
+ public:
+  InheritedQueue()
+      : ForwardingQueue(std::make_unique<HandOffQueue>(/*capacity=*/0, /*fair=*/false)) {}
+
+  bool offer_for(Task&, Duration) override {
+    throw RejectedExecutionException("the pool belongs to the parent of this process");
+  }
+};
+
+}  // namespace
+
 BlockingQueue& Pool::queue() const {
   if (!is_inherited()) return *queue_;
-  static HandOffQueue takes_nothing(/*capacity=*/0, /*fair=*/false);
+  static InheritedQueue takes_nothing;
   return takes_nothing;
 }
 

@@ -60,11 +60,11 @@ void Pool::run_task(Worker& worker, Task& task) {
 
 void Pool::run_with_hooks(Task& task) const {
   if (hooks_.before_execute) hooks_.before_execute(task);
-  if (!hooks_.after_execute) return task();
+  if (!hooks_.after_execute) return run_to_its_end(task);
   Cleanup if_the_thread_is_ended(
       [&] { reporting_exceptions([&] { hooks_.after_execute(task, thread_was_ended()); }); });
   const std::exception_ptr thrown = exception_from([&] {
-    task();
+    run_to_its_end(task);
     hooks_.after_execute(task, nullptr);
   });
   if_the_thread_is_ended.dismiss();

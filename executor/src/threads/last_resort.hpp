@@ -1,6 +1,8 @@
 // What is done when there is nobody to throw to, or to run a task. None of it needs memory.
 #pragma once
 
+#include <pthread.h>
+
 #include <exception>
 
 #include "juc/task.hpp"
@@ -18,6 +20,14 @@ std::exception_ptr exception_from(Action action) {
     if (std::exception_ptr thrown = std::current_exception()) return thrown;
     throw;
   }
+}
+
+// Runs a task's code. juc's waits are no cancellation points, so a pthread_cancel that is still
+// pending strikes here, in the task that it was meant for, and not in the next one or a destructor.
+template <class Body>
+void run_to_its_end(Body&& body) {
+  body();
+  pthread_testcancel();
 }
 
 // What a future or a hook is given in place of that unwinding.

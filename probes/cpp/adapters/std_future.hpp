@@ -13,8 +13,10 @@ class StdFuture final : public Future {
 
   std::optional<std::string> get(Timeout timeout) override {
     const std::shared_future<std::string> own_copy = future_;
-    if (timeout &&
-        own_copy.wait_for(timeout->as<std::chrono::milliseconds>()) != std::future_status::ready) {
+    // wait_for adds to the time now, which would overflow.
+    const juc::Duration century = std::chrono::years(100);
+    if (timeout && own_copy.wait_for(std::min(*timeout, century).as<std::chrono::milliseconds>()) !=
+                       std::future_status::ready) {
       throw juc::TimeoutException();
     }
     try {

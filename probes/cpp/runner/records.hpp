@@ -43,6 +43,7 @@ struct TaskRecord {
 struct Timer {
   FuturePtr future;
   PoolSlot* pool;
+  std::shared_ptr<ScenarioClock::Deadline> next_run;
 };
 
 struct Records {

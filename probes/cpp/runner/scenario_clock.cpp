@@ -6,11 +6,14 @@
 namespace poolprobe::runner {
 
 std::optional<std::string> ScenarioClock::void_reason() const {
-  if (worst_lateness_ <= kMargin) return std::nullopt;
-  const double earliest = std::min(
-      {earliest_passed_, keep_alive_, pending_dues_.empty() ? kNone : *pending_dues_.begin()});
+  // A far keep-alive expires early by whatever was forgiven while it ran.
+  const double lateness =
+      std::max(worst_lateness_, keep_alive_ <= elapsed() + forgiven_ ? forgiven_ : 0);
+  if (lateness <= kMargin) return std::nullopt;
+  const double earliest = std::min({earliest_passed_, keep_alive_ - forgiven_,
+                                    pending_dues_.empty() ? kNone : *pending_dues_.begin()});
   if (earliest > elapsed()) return std::nullopt;
-  return "the run fell " + std::to_string(static_cast<long>(worst_lateness_)) +
+  return "the run fell " + std::to_string(static_cast<long>(lateness)) +
          " ms behind the scenario's clock with a deadline in reach";
 }
 
@@ -94,6 +97,11 @@ void ScenarioClock::timer_fired(ThreadTime& thread, Deadline deadline) {
   if (deadline.real_due <= real_time_()) thread.time = std::max(thread.time, deadline.due);
 }
 
+void ScenarioClock::timer_read(const ThreadTime& thread, Deadline next_run) {
+  earliest_passed_ = std::min(earliest_passed_, thread.time);
+  note_lateness((next_run.due - thread.time) - (next_run.real_due - real_time_()));
+}
+
 void ScenarioClock::add_keep_alive(double length) {
   if (length > 0) keep_alive_ = std::min(keep_alive_, length);
 }
@@ -125,7 +133,10 @@ void ScenarioClock::forgive_lateness(double now, bool has_workers) {
   if (has_near_deadline || has_near_series_ || (has_workers && keep_alive_ < kFar) ||
       unsettled_since_ != kNone || void_reason())
     return;
-  origin_ = std::max(origin_, real_time_() - now);
+  if (const double lateness = elapsed() - now; lateness > kSlack) {
+    origin_ += lateness;
+    if (has_workers) forgiven_ += lateness;
+  }
   worst_lateness_ = 0;
   earliest_passed_ = kNone;
 }

@@ -57,6 +57,8 @@ class ScenarioClock {
   Deadline add_timer_after(Deadline previous, double period);
   void begin_series(double delay, double period);
   void timer_fired(ThreadTime& thread, Deadline deadline);
+  // The thread has read how long a timer has left, which brings even a far one in reach.
+  void timer_read(const ThreadTime& thread, Deadline next_run);
 
   // A keep-alive, which may expire at any time from then on.
   void add_keep_alive(double length);
@@ -77,6 +79,8 @@ class ScenarioClock {
   static constexpr double kNone = std::numeric_limits<double>::infinity();
   // No scenario waits this long, so a later deadline is not near.
   static constexpr double kFar = 10'000;
+  // Less lateness than this is left for the next sleep to make up, so that it does not add up.
+  static constexpr double kSlack = 5;
 
   double elapsed() const { return real_time_() - origin_; }
   Deadline arm(Deadline deadline);
@@ -91,6 +95,7 @@ class ScenarioClock {
   double settled_at_real_ = 0;
   double unsettled_since_ = kNone;
   double worst_lateness_ = 0;
+  double forgiven_ = 0;  // while there were workers
 
   std::multiset<std::pair<double, double>> pending_;  // real due time, then due time
   std::multiset<double> pending_dues_;

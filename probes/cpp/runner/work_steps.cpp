@@ -41,15 +41,15 @@ Json submit_step(const StepCall& call) {
 }
 
 // The step's job, wrapped so that the scenario's clock knows when each run is due.
-Job timed_job(const StepCall& call) {
+Job timed_job(const StepCall& call, const std::shared_ptr<ScenarioClock::Deadline>& next_run) {
   Run& run = call.run;
   const double delay = call.step.at("delay_ms").get<double>();
   const double period = call.step.value("period_ms", 0.0);
   const bool at_fixed_rate = call.text("do") == "schedule_at_fixed_rate";
   const ThreadTime& submitter = run.self().time;
-  const auto next_run = run.with_records([&](Records&, ScenarioClock& clock) {
+  *next_run = run.with_records([&](Records&, ScenarioClock& clock) {
     if (at_fixed_rate) clock.begin_series(delay, period);
-    return std::make_shared<ScenarioClock::Deadline>(clock.add_timer(submitter, delay));
+    return clock.add_timer(submitter, delay);
   });
   Job job = call.job();
   job.body = [&run, next_run, period, at_fixed_rate, body = std::move(job.body)] {
@@ -65,31 +65,37 @@ Job timed_job(const StepCall& call) {
   return job;
 }
 
-Json remember_timer(const StepCall& call, const FuturePtr& future) {
-  PoolSlot& slot = call.run.slot_of(call.step);
-  call.run.with_records([&](Records& all, auto&) { all.timers.push_back({future, &slot}); });
-  call.run.remember_future(call.task(), future);
+template <class Schedule>
+Json start_timer(const StepCall& call, Schedule schedule) {
+  const auto next_run = std::make_shared<ScenarioClock::Deadline>();
+  const Timer timer{schedule(timed_job(call, next_run)), &call.run.slot_of(call.step), next_run};
+  call.run.with_records([&](Records& all, auto&) { all.timers.push_back(timer); });
+  call.run.remember_future(call.task(), timer.future);
   return kOk;
 }
 
 Json schedule_step(const StepCall& call) {
-  return remember_timer(call, offering(call, [&] {
-                          return call.pool().schedule(timed_job(call), call.duration("delay_ms"));
-                        }));
+  return start_timer(call, [&](const Job& job) {
+    return offering(call, [&] { return call.pool().schedule(job, call.duration("delay_ms")); });
+  });
 }
 
 template <FuturePtr (Pool::*schedule)(Job, juc::Duration, juc::Duration)>
 Json periodic_step(const StepCall& call) {
   call.note(Fate::kUnaccountable);
-  return remember_timer(call, (call.pool().*schedule)(timed_job(call), call.duration("delay_ms"),
-                                                      call.duration("period_ms")));
+  return start_timer(call, [&](const Job& job) {
+    return (call.pool().*schedule)(job, call.duration("delay_ms"), call.duration("period_ms"));
+  });
 }
 
 Json get_delay_step(const StepCall& call) {
   const FuturePtr future = call.future();
-  const bool is_timer = call.run.with_records([&](Records& records, auto&) {
-    return std::any_of(records.timers.rbegin(), records.timers.rend(),
-                       [&](const Timer& timer) { return timer.future == future; });
+  const ThreadTime& reader = call.run.self().time;
+  const bool is_timer = call.run.with_records([&](Records& records, ScenarioClock& clock) {
+    const auto timer = std::find_if(records.timers.rbegin(), records.timers.rend(),
+                                    [&](const Timer& each) { return each.future == future; });
+    if (timer != records.timers.rend()) clock.timer_read(reader, *timer->next_run);
+    return timer != records.timers.rend();
   });
   if (!is_timer) call.run.fail("the future of " + call.task() + " is not from a schedule step");
   const std::int64_t left = future->delay().nanos();

@@ -125,5 +125,28 @@ TEST_F(Clock, SleepsEndInTheOrderOfTheirTimesAndThenOfTheirStarts) {
   EXPECT_EQ(order, "abc");
 }
 
+TEST_F(Clock, SmallDelaysOfManySleepsDoNotAddUp) {
+  clock_.add_keep_alive(10'500);
+  for (int i = 0; i < 10'400; ++i) main_sleeps(1, 0.1);
+  EXPECT_LT(real_, 1000 + 10'401);
+  EXPECT_FALSE(is_void());
+}
+
+TEST_F(Clock, WhatWasForgivenCountsOnceAFarKeepAliveIsReached) {
+  clock_.add_keep_alive(10'500);
+  main_sleeps(100, 200);
+  main_sleeps(10'000, 0);
+  EXPECT_FALSE(is_void());
+  main_sleeps(300, 0);
+  EXPECT_TRUE(is_void());
+}
+
+TEST_F(Clock, AndOnceAFarTimerIsRead) {
+  const auto timer = clock_.add_timer(main_, 60'000);
+  main_sleeps(100, 200);
+  EXPECT_FALSE(is_void());
+  clock_.timer_read(main_, timer);
+  EXPECT_TRUE(is_void());
+}
 }  // namespace
 }  // namespace poolprobe::runner

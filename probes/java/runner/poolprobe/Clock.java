@@ -18,6 +18,9 @@ final class Clock {
   /** No scenario waits this long, so a later deadline is not near. */
   private static final double FAR = 10_000;
 
+  /** Less lateness than this is left for the next sleep to make up, so that it does not add up. */
+  private static final double SLACK = 5;
+
   private static final double NONE = Double.POSITIVE_INFINITY;
 
   /** Where one thread stands on the clock. The clock's monitor guards it. */
@@ -45,6 +48,9 @@ final class Clock {
   private double settledAtReal;
   private double unsettledSince = NONE;
   private double worstLateness;
+
+  /** While there were workers. */
+  private double forgiven;
 
   private final TreeSet<Deadline> pending = new TreeSet<>(
       Comparator.comparingDouble(Deadline::realDue).thenComparingLong(Deadline::number));
@@ -165,6 +171,13 @@ final class Clock {
     }
   }
 
+  /** The thread has read how long a timer has left, which brings even a far one in reach. */
+  synchronized void timerRead(Deadline nextRun) {
+    double time = threadTime().time;
+    earliestPassed = Math.min(earliestPassed, time);
+    noteLateness((nextRun.due() - time) - (nextRun.realDue() - realTime()));
+  }
+
   void sleep(long millis) throws InterruptedException {
     if (millis <= 0) {
       Thread.sleep(millis);
@@ -249,8 +262,11 @@ final class Clock {
   }
 
   private void noteLateness(double lateness) {
-    worstLateness = Math.max(worstLateness, lateness);
-    double earliest = Math.min(Math.min(earliestPassed, keepAlives.shortest()), firstPending());
+    // A far keep-alive expires early by whatever was forgiven while it ran.
+    double keepAlive = keepAlives.shortest() - forgiven;
+    worstLateness =
+        Math.max(Math.max(worstLateness, lateness), keepAlive <= elapsed() ? forgiven : 0);
+    double earliest = Math.min(Math.min(earliestPassed, keepAlive), firstPending());
     if (worstLateness > MARGIN && earliest <= elapsed()) {
       run.finish(Json.object("void",
           "the run fell " + (long) worstLateness
@@ -263,7 +279,11 @@ final class Clock {
     noteLateness(0);
     if (firstPending() - time >= FAR && !hasNearSeries && !keepAlives.anyNearWithWorker()
         && unsettledSince == NONE) {
-      origin = Math.max(origin, realTime() - time);
+      double lateness = elapsed() - time;
+      if (lateness > SLACK) {
+        origin += lateness;
+        forgiven += run.threads.anyWorker() ? lateness : 0;
+      }
       worstLateness = 0;
       earliestPassed = NONE;
     }

@@ -1,13 +1,11 @@
 package poolprobe;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Delayed;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
@@ -52,7 +50,7 @@ final class Steps {
       case "acquire" -> acquire(step);
       case "get" -> get(run.future(task), step);
       case "cancel" -> run.future(task).cancel(step.flag("interrupt"));
-      case "get_delay" -> delayLeft(task, MILLISECONDS.toNanos(step.number("unit_ms")));
+      case "get_delay" -> run.timers.delayLeft(task, MILLISECONDS.toNanos(step.number("unit_ms")));
       case "observe" -> run.fields.observe(step);
       default -> new PoolSteps(run, step).perform(frame);
     };
@@ -118,15 +116,5 @@ final class Steps {
 
   private Object get(Future<?> future, Node step) throws Exception {
     return run.waiting(step, future::get, millis -> future.get(millis, MILLISECONDS));
-  }
-
-  private long delayLeft(String task, long unitNanos) {
-    Future<?> future = run.future(task);
-    if (!run.timers.isScheduled(future)) {
-      throw run.fail(
-          "the future of " + task + " has no delay: it does not come from a schedule step");
-    }
-    long nanos = ((Delayed) future).getDelay(NANOSECONDS);
-    return nanos <= 0 ? 0 : (nanos - 1) / unitNanos + 1;
   }
 }

@@ -68,6 +68,10 @@ final class Threads {
     return live;
   }
 
+  boolean anyWorker() {
+    return live().stream().anyMatch(thread -> thread.poolKey != null);
+  }
+
   /** The `threads` field. */
   List<String> names() {
     List<String> names = new ArrayList<>();

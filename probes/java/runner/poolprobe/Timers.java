@@ -110,8 +110,19 @@ final class Timers {
     return timer.future;
   }
 
-  synchronized boolean isScheduled(Future<?> future) {
-    return byFuture.containsKey(future);
+  /** Rounded up to whole units. */
+  long delayLeft(String task, long unitNanos) {
+    Timer timer = timerOf(run.future(task));
+    if (timer == null) {
+      throw run.fail("the future of " + task + " is not from a schedule step");
+    }
+    run.clock.timerRead(timer.nextRun);
+    long nanos = ((Delayed) timer.future).getDelay(NANOSECONDS);
+    return nanos <= 0 ? 0 : (nanos - 1) / unitNanos + 1;
+  }
+
+  private synchronized Timer timerOf(Future<?> future) {
+    return byFuture.get(future);
   }
 
   boolean anyToCome() {
