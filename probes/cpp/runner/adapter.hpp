@@ -158,13 +158,19 @@ using PoolMaker = std::function<std::unique_ptr<Pool>(Context&)>;
 struct SubjectOptions {
   // For a pool whose workers poll: how long nothing must happen before a step counts as settled.
   std::chrono::milliseconds quiet_period{0};
+  // For a runtime whose threads wait for a global lock in timed sleeps, as Python's do: a time
+  // longer than one such sleep. A thread is at rest only if it sleeps this long without a break.
+  std::chrono::microseconds unbroken_sleep{0};
+  // What the pool lacks by design, such as "interruption". Every answer repeats it.
+  std::vector<std::string> lacks;
 };
 
 // The whole of a subject's main(): runs `PROGRAM FILE`, or `PROGRAM --serve`.
-int subject_main(int argc, char** argv, const PoolMaker& make_pool, SubjectOptions options = {});
+int subject_main(int argc, char** argv, const PoolMaker& make_pool,
+                 const SubjectOptions& options = {});
 
 template <class Adapter>
-int subject_main(int argc, char** argv, SubjectOptions options = {}) {
+int subject_main(int argc, char** argv, const SubjectOptions& options = {}) {
   return subject_main(
       argc, argv, [](Context& context) { return std::make_unique<Adapter>(context); }, options);
 }

@@ -112,7 +112,8 @@ class Settler::Watched {
   std::string name_;
 };
 
-Settler::Settler() : folder_(opendir("/proc/self/task"), closedir) {
+Settler::Settler(std::chrono::microseconds unbroken_sleep)
+    : folder_(opendir("/proc/self/task"), closedir), unbroken_sleep_(unbroken_sleep) {
   if (!folder_ || !has_exact_cpu_clocks()) {
     throw std::runtime_error(
         "this system does not show when threads run: the runner needs /proc mounted, and exact CPU "
@@ -183,6 +184,13 @@ std::optional<std::string> Settler::find_restless_thread(pid_t ignored) {
     return "";
   for (Watched* thread : unknown) {
     if (!thread->is_asleep(*this)) return thread->name();
+  }
+  if (unbroken_sleep_.count() > 0) {
+    // One whose timer fires meanwhile is now either runnable, or has used CPU time.
+    std::this_thread::sleep_for(unbroken_sleep_);
+    for (Watched* thread : unknown) {
+      if (!thread->is_asleep(*this)) return thread->name();
+    }
   }
   bool is_at_rest = true;
   for (Watched* thread : held) {

@@ -19,10 +19,15 @@ Json refusal(const std::string& kind, const std::string& reason) {
   return {{kind, reason}};
 }
 
+void print_with_lacks(Json answer, const SubjectOptions& options) {
+  if (!options.lacks.empty()) answer["lacks"] = options.lacks;
+  print_answer(answer);
+}
+
 class RealEnvironment final : public Environment {
  public:
-  RealEnvironment(const Json& scenario, const PoolMaker& make_pool, SubjectOptions options)
-      : options_(options), run_(scenario, make_pool, *this) {
+  RealEnvironment(const Json& scenario, const PoolMaker& make_pool, const SubjectOptions& options)
+      : options_(options), settler_(options.unbroken_sleep), run_(scenario, make_pool, *this) {
     if (scenario.contains("options") && scenario["options"].contains("jitter")) {
       jitter_source_.emplace(scenario["options"]["jitter"].get<std::uint32_t>());
     }
@@ -61,7 +66,7 @@ class RealEnvironment final : public Environment {
     last_words_.lock();
     Json answer = has_answer_ ? answer_ : refusal(kind, reason);
     answer["retire"] = true;
-    print_answer(answer);
+    print_with_lacks(std::move(answer), options_);
     std::_Exit(0);
   }
 
@@ -138,7 +143,7 @@ class RealEnvironment final : public Environment {
     abort("error", "stuck: " + run_.describe_waits());
   }
 
-  const SubjectOptions options_;
+  const SubjectOptions& options_;
   const pid_t supervisor_ = gettid();
   std::atomic<bool> is_settling_{false};
   std::atomic<bool> has_answer_{false};
@@ -155,7 +160,7 @@ class RealEnvironment final : public Environment {
 
 }  // namespace
 
-int subject_main(int argc, char** argv, const PoolMaker& make_pool, SubjectOptions options) {
+int subject_main(int argc, char** argv, const PoolMaker& make_pool, const SubjectOptions& options) {
   const std::string argument = argc == 2 ? argv[1] : "";
   if (argument.empty() || argument == "--help") {
     std::cerr << "A subject for poolprobe. Use it as: poolprobe check --subject " << argv[0]
@@ -164,10 +169,10 @@ int subject_main(int argc, char** argv, const PoolMaker& make_pool, SubjectOptio
   }
   const auto answer = [&](const Json& scenario) {
     try {
-      print_answer(RealEnvironment(scenario, make_pool, options).play_and_supervise());
+      print_with_lacks(RealEnvironment(scenario, make_pool, options).play_and_supervise(), options);
     } catch (const std::runtime_error& error) {
       if (!is_refused_thread(std::current_exception())) throw;
-      print_answer(refusal("short_of_threads", error.what()));
+      print_with_lacks(refusal("short_of_threads", error.what()), options);
     }
   };
   try {
