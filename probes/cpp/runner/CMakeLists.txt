@@ -7,7 +7,7 @@ target_include_directories(poolprobe_runner INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/probes/cpp>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/poolprobe>)
 target_link_libraries(poolprobe_runner PUBLIC juc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-set_target_properties(poolprobe_runner PROPERTIES EXPORT_NAME runner)
+set_target_properties(poolprobe_runner PROPERTIES EXPORT_NAME runner POSITION_INDEPENDENT_CODE ON)
 
 install(TARGETS poolprobe_runner EXPORT poolprobe-targets COMPONENT poolprobe)
 install(FILES adapter.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolprobe/runner
