@@ -350,9 +350,11 @@ def main(make_executor: Callable[[int], _ExecutorT], *,
         "lacks": [lacks] if isinstance(lacks, str) else list(lacks),
         "quiet_period_ms": quiet_period_ms,
         "unbroken_sleep_us": 2 * _SWITCH_INTERVAL_US})
-    argv = (c_char_p * (len(sys.argv) + 1))(*map(os.fsencode, sys.argv))
+    # The runner quotes the first word in its usage message.
+    words = [f"'python3 {sys.argv[0]}'", *sys.argv[1:]]
+    argv = (c_char_p * (len(words) + 1))(*map(os.fsencode, words))
     handler = _Handler(_Subject(make_executor, getters, watch_threads).handle)
-    status = _library.poolprobe_main(_INTERFACE, len(sys.argv), argv,
+    status = _library.poolprobe_main(_INTERFACE, len(words), argv,
                                      options.address, handler, None)
     sys.stderr.flush()
     os._exit(status)  # a usual exit would wait for every thread of the pool
