@@ -24,11 +24,13 @@ layers() {
 
 layers executor/src '' os tasks threads futures queues pools
 layers harness harness/ system subjects suite reports commands fuzz
-forbid executor 'model/|runner/|adapters/|harness/|tools/'
+forbid executor 'model/|runner/|adapters/|c/|harness/|tools/'
 forbid probes 'harness/|tools/'
-forbid probes/model 'juc/|runner/'
+forbid probes/model 'juc/|runner/|c/'
+forbid probes/cpp 'c/|poolprobe\.h'
 forbid probes/cpp/runner 'adapters/|documented/'
-forbid harness 'juc/|runner/|tools/'
+forbid probes/c 'model/|adapters/|documented/'
+forbid harness 'juc/|runner/|c/|tools/'
 
 ((status == 0)) || echo "check-layers: those includes run upward" >&2
 exit "$status"
