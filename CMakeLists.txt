@@ -15,9 +15,9 @@ include(tools/cmake/targets.cmake)
 
 add_subdirectory(executor)
 if(POOLPROBE_SUITE)
-  foreach(part probes/model probes/cpp/runner probes/cpp/documented probes/cpp/adapters probes/c
-               probes/python harness tools/explorer tools/soak tools/bench tools/mutants
-               tools/package_tests)
+  foreach(part probes/model probes/cpp/runner probes/cpp/documented probes/cpp/adapters
+               probes/cpp/variations probes/c probes/python harness tools/explorer tools/soak
+               tools/bench tools/mutants tools/package_tests)
     add_subdirectory(${part})
   endforeach()
   include(tools/cmake/package.cmake)

@@ -19,8 +19,8 @@ export CMAKE_GENERATOR ?= $(if $(shell command -v ninja),Ninja,Unix Makefiles)
 
 POOLPROBE = $(BUILD)/bin/poolprobe
 DOCUMENTED = shutdown exceptions caller_runs discard_oldest keep_alive admission
-PROBES = poolprobe poolprobe-juc $(DOCUMENTED:%=probe-%)
-SOURCES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.cpp' '*.hpp' '*.java'))
+PROBES = poolprobe poolprobe-juc poolprobe-varied $(DOCUMENTED:%=probe-%)
+SOURCES = $(wildcard $(shell git ls-files --cached --others --exclude-standard '*.[ch]pp' '*.[ch]' '*.java'))
 
 # $(call build,TARGETS[,CMAKE OPTIONS[,FOLDER]])
 define build
@@ -48,13 +48,14 @@ transcript: needs-build
 	@$(POOLPROBE) transcript
 
 # $(call generate,PAGE,ARGUMENTS): a failed command leaves the page as it was.
-generate = $(POOLPROBE) $2 >$(BUILD)/page.tmp && mv $(BUILD)/page.tmp docs/$1
+generate = $(POOLPROBE) $2 >$(BUILD)/page.tmp && mv $(BUILD)/page.tmp $1
 
 docs: needs-build
 	$(call build,poolprobe)
-	$(call generate,scenario.schema.json,schema)
-	$(call generate,scenario-reference.md,reference)
-	$(call generate,behaviours.md,list --markdown)
+	$(call generate,docs/scenario.schema.json,schema)
+	$(call generate,docs/scenario-reference.md,reference)
+	$(call generate,docs/behaviours.md,list --markdown)
+	$(call generate,probes/traits.json,traits)
 
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)

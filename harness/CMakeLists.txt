@@ -48,7 +48,8 @@ if(POOLPROBE_TESTS)
 
   file(GLOB harness_tests CONFIGURE_DEPENDS tests/*_test.cpp)
   poolprobe_test(harness_test SOURCES ${harness_tests} LIBRARIES poolprobe_harness)
-  add_dependencies(harness_test poolprobe poolprobe-faulty poolprobe-juc poolprobe-example odd-pools)
+  add_dependencies(harness_test poolprobe poolprobe-faulty poolprobe-juc poolprobe-varied
+                   poolprobe-example odd-pools)
   if(TARGET poolprobe_c)
     add_dependencies(harness_test poolprobe_c plain-c-pool)
   endif()

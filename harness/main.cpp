@@ -71,16 +71,29 @@ void add_timeout(CLI::App& app, double& seconds) {
       ->check(CLI::Validator(in_range, ""));
 }
 
-CLI::Option* add_subject_command(CLI::App& app, SubjectOptions& options) {
-  return add_text(app, "--subject", options.command, "COMMAND",
-                  "Run `COMMAND FILE` in place of the built-in probe");
+// Returns the options that name a subject.
+std::array<CLI::Option*, 2> add_own_subject(CLI::App& app, SubjectOptions& options) {
+  CLI::Option* command = add_text(app, "--subject", options.command, "COMMAND",
+                                  "Run `COMMAND FILE` in place of the built-in probe");
+  app.add_flag("--serve", options.serve, "Keep `COMMAND --serve` running between scenarios")
+      ->needs(command);
+  CLI::Option* java = add_text(app, "--java-subject", options.java_subject, "CLASS",
+                               "Run a Java pool or adapter: a class, or a .java file")
+                          ->excludes(command);
+  add_text(app, "--classpath", options.classpath, "PATH", "The Java subject's classes and jars")
+      ->needs(java);
+  return {command, java};
 }
 
 void add_subject(CLI::App& app, SubjectOptions& options) {
-  CLI::Option* subject = add_subject_command(app, options);
-  CLI::Option* jdk = app.add_flag("--jdk", options.jdk, "Run on a real JDK")->excludes(subject);
-  add_java_home(app, options.java_home)->needs(jdk);
+  const auto [command, java] = add_own_subject(app, options);
+  app.add_flag("--jdk", options.jdk, "Run on a real JDK")->excludes(command, java);
+  add_java_home(app, options.java_home);
   add_timeout(app, options.timeout_seconds);
+  app.parse_complete_callback([&options] {
+    if (!options.java_home.empty() && !options.runs_on_java())
+      throw CLI::RequiresError("--java-home", "--jdk or --java-subject");
+  });
 }
 
 // CLI11 would wrap a negative number round, and read a leading zero as octal.
@@ -110,6 +123,7 @@ void add_check(CLI::App& app, Action& action) {
   add_subject(check, options.subject);
   CLI::Option* fail_fast =
       check.add_flag("--fail-fast", options.fail_fast, "Start nothing after the first failure");
+  check.add_flag("--no-causes", options.no_causes, "Do not search for what explains the failures");
   check.add_flag("-v,--verbose", options.verbose, "Show every scenario, not only the failures");
   CLI::Option* known = add_text(check, "--known-failures", options.known_failures, "FILE",
                                 "Accept what FILE records, and fail on anything worse");
@@ -128,6 +142,7 @@ void add_check(CLI::App& app, Action& action) {
   poolprobe check --subject ./my-probe --basis contract --html report.html
   poolprobe check --subject ./my-probe --write-known-failures known.json
   poolprobe check --subject ./my-probe --known-failures known.json --junit report.xml
+  poolprobe check --java-subject com.example.MyPool --classpath build/classes
   poolprobe check --jdk --java-home /opt/jdk-25)");
 }
 
@@ -164,7 +179,7 @@ void add_fuzz(CLI::App& app, Action& action) {
   add_number(fuzz, "--seed", options.seed, 0, "The same seed gives the same scenarios");
   add_number(fuzz, "--count", options.count, 1, "How many scenarios");
   add_number(fuzz, "--first", options.first, 1, "The number of the first one");
-  add_subject_command(fuzz, options.subject);
+  add_own_subject(fuzz, options.subject);
   add_java_home(fuzz, options.subject.java_home);
   add_timeout(fuzz, options.subject.timeout_seconds);
   add_jobs(fuzz, options.jobs);
@@ -197,6 +212,7 @@ void add_commands(CLI::App& app, Action& action) {
   };
   add_plain("transcript", "Print the documented runs as the probes saw them", transcript_command);
   add_plain("schema", "Print the JSON Schema of scenarios", schema_command);
+  add_plain("traits", "Print what a runner must know of steps and fields", traits_command);
   add_plain("reference", "Print the reference of the scenario language", reference_command);
 }
 

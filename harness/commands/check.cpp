@@ -14,6 +14,7 @@
 #include "harness/suite/known_failures.hpp"
 #include "harness/suite/schedule.hpp"
 #include "harness/suite/steps.hpp"
+#include "harness/suite/variations.hpp"
 #include "harness/system/files.hpp"
 #include "harness/system/layout.hpp"
 #include "harness/system/terminal.hpp"
@@ -24,17 +25,6 @@ namespace {
 
 double seconds_since(std::chrono::steady_clock::time_point start) {
   return Seconds(std::chrono::steady_clock::now() - start).count();
-}
-
-// The part of a rerun command that picks the same subject.
-std::string subject_arguments(const SubjectOptions& options) {
-  std::string text = options.jdk ? " --jdk" : "";
-  if (!options.java_home.empty()) text += " --java-home " + shell_quoted(options.java_home);
-  if (!options.command.empty()) text += " --subject " + shell_quoted(options.command);
-  if (options.timeout_seconds != kDefaultTimeoutSeconds) {
-    text += fmt::format(" --timeout {}", options.timeout_seconds);
-  }
-  return text;
 }
 
 class Check {
@@ -73,6 +63,7 @@ class Check {
       report_.results.push_back(
           transcript_result(seen_by_binaries, read_text(layout().transcript)));
     }
+    if (wants_causes()) report_.causes = find_causes(report_.results, options_.jobs);
     require_enough_passes();
     report_.seconds = seconds_since(start);
     if (results_folder_) results_folder_->write(report_);
@@ -87,8 +78,13 @@ class Check {
     bool varies = false;
   };
 
-  bool runs_binaries() const {
-    return options_.subject.command.empty() && !options_.subject.jdk && corpus_.is_bundled();
+  bool runs_binaries() const { return options_.subject.is_builtin() && corpus_.is_bundled(); }
+
+  // A green run in CI need not wait for an account of its known failures.
+  bool wants_causes() const {
+    const bool is_read = !options_.html.empty() || !options_.json.empty() || options_.verbose ||
+                         new_list_ || std::ranges::any_of(report_.results, &Result::fails_run);
+    return is_read && !options_.no_causes && !options_.fail_fast && !options_.subject.is_builtin();
   }
 
   void guard_files() {
@@ -98,7 +94,10 @@ class Check {
     guard.reads(layout().transcript, "the published transcript");
     guard.reads_all_in(layout().java, "part of the Java runner");
     guard.reads(options_.known_failures, "the list of known failures");
+    guard.reads(layout().traits, "part of the Java runner");
+    guard.reads(options_.subject.java_subject, "the subject");
     guard.reads_files_named_in(options_.subject.command, "part of the subject");
+    guard.reads_files_named_in(options_.subject.classpath, "on the class path");
     guard.writes(options_.write_known_failures, "--write-known-failures");
     guard.writes(options_.junit, "--junit");
     guard.writes(options_.json, "--json");
@@ -113,8 +112,8 @@ class Check {
       report_.subject = jdk->greet().runtime;
       subject_ = std::move(jdk);
     } else {
-      report_.subject = chosen.command.empty() ? "juc" : chosen.command;
-      subject_ = std::make_unique<CommandSubject>(command_of(chosen));
+      report_.subject = chosen.is_builtin() ? "juc" : chosen.command + chosen.java_subject;
+      subject_ = subject_of(chosen);
     }
   }
 
@@ -133,8 +132,9 @@ class Check {
                         return !options_.fail_fast || failures == 0;
                       }});
     }
-    run_jobs(jobs, parallelism(options_.jobs,
-                               options_.subject.jdk ? kTimedJvmsPerCore : kTimedProbesPerCore));
+    run_jobs(jobs,
+             parallelism(options_.jobs, options_.subject.runs_on_java() ? kTimedJvmsPerCore
+                                                                        : kTimedProbesPerCore));
   }
 
   Result run_case(const Entry& entry, bool on_binary) const {
@@ -150,7 +150,7 @@ class Check {
       result.reason = error.what();
       return result;
     }
-    result.rerun = corpus_.command_for("check" + subject_arguments(options_.subject), entry.id);
+    result.rerun = corpus_.command_for("check" + arguments_for(options_.subject), entry.id);
     const RunOptions how{.time_limit = Seconds(options_.subject.timeout_seconds),
                          .trace = !options_.html.empty()};
     const auto start = std::chrono::steady_clock::now();
@@ -158,6 +158,7 @@ class Check {
         on_binary ? run_documented(entry.id, how.time_limit) : subject_->run(entry.scenario, how);
     result.seconds = seconds_since(start);
     judge(result);
+    allow_for_lacks(result);
     known_.apply(result);
     return result;
   }

@@ -29,6 +29,11 @@ int transcript_command() {
   return status;
 }
 
+int traits_command() {
+  print_out(traits_text());
+  return kExitAgreed;
+}
+
 int schema_command() {
   print_out(schema_text());
   return kExitAgreed;

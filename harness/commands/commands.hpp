@@ -18,6 +18,7 @@ struct SuiteOptions {
 
 struct CheckOptions : SuiteOptions {
   bool fail_fast = false;
+  bool no_causes = false;
   bool verbose = false;
   std::uint64_t min_passed = 0;
   std::string known_failures;
@@ -52,6 +53,7 @@ int run_command(const RunFileOptions& options);
 int list_command(const ListOptions& options);
 int transcript_command();
 int schema_command();
+int traits_command();
 int reference_command();
 
 // Replaces this process with the explorer.

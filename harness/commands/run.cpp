@@ -26,8 +26,11 @@ std::string answer_text(const Answer& answer) {
 
 int run_command(const RunFileOptions& options) {
   const Scenario scenario = load_scenario(options.file);
-  CommandSubject subject(command_of(options.subject));
-  const Answer answer = subject.run(
+  // One run needs no server, unless the user asks for that mode.
+  const std::unique_ptr<Subject> subject =
+      options.subject.serve ? subject_of(options.subject)
+                            : std::make_unique<CommandSubject>(command_of(options.subject));
+  const Answer answer = subject->run(
       scenario, {.time_limit = Seconds(options.subject.timeout_seconds), .trace = options.trace});
   for (const std::string& line : split_lines(answer.stderr_text)) print_error(line);
   if (!answer.observed()) {

@@ -22,17 +22,13 @@ constexpr int kJavaReruns = 300;
 constexpr int kSubjectReruns = 20;
 constexpr std::uint64_t kBatch = 4096;  // keeps memory flat, whatever the count
 
-std::unique_ptr<Subject> subject_of(const SubjectOptions& options) {
-  if (options.command.empty()) return std::make_unique<ServerSubject>(builtin_probe());
-  return std::make_unique<CommandSubject>(shell_command(options.command));
-}
-
 class Campaign {
  public:
   explicit Campaign(const FuzzOptions& options)
       : options_(options),
         jdk_(java_runner(options.subject.java_home)),
-        subject_(subject_of(options.subject)) {
+        subject_(options.subject.is_builtin() ? std::make_unique<ServerSubject>(builtin_probe())
+                                              : subject_of(options.subject)) {
     const Answer greeting = jdk_.greet();
     if (greeting.java_feature != kReferenceJava) {
       throw SetupError(fmt::format("the reference must be a JDK {}, and this is {}", kReferenceJava,
@@ -116,12 +112,8 @@ class Campaign {
   }
 
   std::string rerun(std::uint64_t number) const {
-    std::string command =
-        fmt::format("{} fuzz --seed {} --first {} --count 1", own_name(), options_.seed, number);
-    const SubjectOptions& subject = options_.subject;
-    if (!subject.command.empty()) command += " --subject " + shell_quoted(subject.command);
-    if (!subject.java_home.empty()) command += " --java-home " + shell_quoted(subject.java_home);
-    return command;
+    return fmt::format("{} fuzz --seed {} --first {} --count 1{}", own_name(), options_.seed,
+                       number, arguments_for(options_.subject));
   }
 
   std::string summary(Seconds elapsed) {

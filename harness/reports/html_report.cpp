@@ -48,6 +48,17 @@ std::string score_html(const Score& score) {
   return "<table id=\"score\">\n" + rows + "</table>";
 }
 
+std::string causes_html(const Causes& causes) {
+  std::string items;
+  for (const auto& row : causes_table(causes)) {
+    items += fmt::format("<li>{}: <b>{}</b>, such as <code>{}</code></li>\n", html_text(row[1]),
+                         row[0], html_text(row[2]));
+  }
+  if (items.empty()) return "";
+  return fmt::format("<section id=\"causes\"><p>{}</p>\n<ul>{}</ul></section>",
+                     html_text(causes_heading(causes)), items);
+}
+
 std::string items_html(const std::vector<TimelineItem>& items) {
   std::string html;
   for (const TimelineItem& item : items) {
@@ -148,6 +159,7 @@ std::string html_report(const Report& report) {
     page.replace(page.find(slot), slot.size(), html);
   };
   fill("<!--header-->", header_html(report, score.total.all));
+  fill("<!--causes-->", causes_html(report.causes));
   fill("<!--score-->", score_html(score));
   fill("<!--cases-->", cases_html(report));
   return page;

@@ -45,6 +45,7 @@ Json result_json(const Result& result) {
   add_text("title", result.title);
   add_text("basis", result.basis);
   add_text("reason", brief_reason(result));
+  add_text("cause", result.cause);
   add_text("known_failure", result.excuse);
   add_text("stderr", result.answer.stderr_text);
   add_text("rerun", result.rerun);
@@ -62,6 +63,11 @@ std::string json_report(const Report& report) {
             {"seconds", report.seconds}, {"exit_status", exit_status(report)},
             {"not_run", report.not_run}, {"summary", row_json(score.total)},
             {"topics", Json::object()},  {"results", Json::array()}};
+  json["causes"] = Json::array();
+  for (const Cause& cause : report.causes.found)
+    json["causes"].push_back(
+        {{"name", cause.name}, {"words", cause.words}, {"scenarios", cause.ids}});
+  json["unexplained"] = report.causes.unexplained;
   for (const auto& [topic, row] : score.topics) json["topics"][topic] = row_json(row);
   for (const Result& result : report.results) json["results"].push_back(result_json(result));
   return printable_lines(json.dump(2, ' ', false, Json::error_handler_t::replace)) + "\n";

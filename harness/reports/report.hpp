@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "harness/suite/causes.hpp"
 #include "harness/suite/result.hpp"
 
 namespace poolprobe {
@@ -12,6 +13,7 @@ namespace poolprobe {
 struct Report {
   std::string subject;
   std::vector<Result> results;
+  Causes causes;
   std::size_t not_run = 0;  // after --fail-fast
   double seconds = 0;
 };
@@ -49,6 +51,11 @@ std::vector<std::vector<std::string>> score_table(const Score& score);
 
 // What "N passed, N failed" leaves out, such as "2 partial, 1 void run".
 std::string other_counts(const Report& report, const Tally& tally);
+
+// "3 causes explain 40 of 44 failures", and a row for each cause and for the rest: the count, the
+// words and the smallest scenario. No rows if no cause was found. Not yet printable.
+std::string causes_heading(const Causes& causes);
+std::vector<std::vector<std::string>> causes_table(const Causes& causes);
 
 int exit_status(const Report& report);
 

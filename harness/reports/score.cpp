@@ -70,6 +70,24 @@ std::string other_counts(const Report& report, const Tally& tally) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+std::string causes_heading(const Causes& causes) {
+  return fmt::format(
+      "{} explain{} {} of {}. Unlike the JDK's, this pool:", counted(causes.found.size(), "cause"),
+      causes.found.size() == 1 ? "s" : "", causes.explained,
+      counted(causes.explained + causes.unexplained.size(), "failure"));
+}
+
+std::vector<std::vector<std::string>> causes_table(const Causes& causes) {
+  std::vector<std::vector<std::string>> rows;
+  const auto add = [&rows](const std::string& words, const std::vector<std::string>& ids) {
+    rows.push_back({counted(ids.size(), "scenario"), words, ids.front()});
+  };
+  for (const Cause& cause : causes.found) add(cause.words, cause.ids);
+  if (!rows.empty() && !causes.unexplained.empty())
+    add("differs in ways that are unexplained", causes.unexplained);
+  return rows;
+}
+
 int exit_status(const Report& report) {
   const auto any = [&report](auto test) {
     return std::any_of(report.results.begin(), report.results.end(), test);

@@ -37,6 +37,13 @@ std::string gaps_table(const Report& report) {
   return rows.empty() ? "" : aligned_table(rows) + "\n";
 }
 
+std::string causes_text(const Causes& causes) {
+  std::string text;
+  for (const auto& row : causes_table(causes))
+    text += fmt::format("  {}: {}, such as {}\n", row[1], row[0], printable(row[2]));
+  return text.empty() ? "" : causes_heading(causes) + "\n" + text + "\n";
+}
+
 }  // namespace
 
 std::string terminal_case(const Result& result) {
@@ -53,7 +60,8 @@ std::string terminal_verdict(const Tally& tally) {
 }
 
 std::string terminal_report(const Report& report, bool verbose) {
-  std::string text;
+  const std::string causes = causes_text(report.causes);
+  std::string text = causes;
   for (const Result& result : report.results) {
     if (verbose && !result.fails_run()) text += terminal_case(result);
   }
@@ -61,6 +69,9 @@ std::string terminal_report(const Report& report, bool verbose) {
   for (const Result& result : report.results) {
     if (result.fails_run()) text += terminal_case(result);
   }
+  // A terminal shows the end of a long report.
+  constexpr std::ptrdiff_t kScreenful = 40;
+  if (std::ranges::count(text, '\n') > kScreenful) text += causes;
   const Score score = score_of(report);
   text += gaps_table(report) + aligned_table(score_table(score)) + "\n";
   if (score.total.all.failed == 0 && exit_status(report) == kExitBadInput) {

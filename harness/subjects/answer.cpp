@@ -44,6 +44,14 @@ std::string fault_in(const Json& reply) {
   if (reply.contains("missing") && !is_list_of(reply["missing"], Json::value_t::string)) {
     return R"(must have a list of field names as "missing")";
   }
+  if (reply.contains("lacks") && !is_list_of(reply["lacks"], Json::value_t::string)) {
+    return R"(must have a list of strings as "lacks")";
+  }
+  if (reply.contains("protocol") && reply["protocol"].is_number() &&
+      reply["protocol"] > kProtocol) {
+    return fmt::format("is of protocol {}, and this poolprobe knows only {}",
+                       reply["protocol"].dump(), kProtocol);
+  }
   if (reply.contains("trace") && !is_list_of(reply["trace"], Json::value_t::object)) {
     return R"(must have a list of objects as "trace")";
   }
@@ -61,6 +69,7 @@ void fill_from(Json& reply, Answer& answer) {
     }
   }
   for (const Json& field : reply["missing"]) answer.missing.insert(field.get<std::string>());
+  for (const Json& lack : reply["lacks"]) answer.lacks.insert(lack.get<std::string>());
   answer.trace = std::move(reply["trace"]);
   // The protocol lets other subjects put anything under these keys.
   if (reply["runtime"].is_string()) reply["runtime"].get_to(answer.runtime);

@@ -9,6 +9,9 @@
 
 namespace poolprobe {
 
+// The version of the subject protocol, in docs/subjects.md.
+inline constexpr int kProtocol = 1;
+
 struct Answer {
   enum class Kind {
     observed,
@@ -22,6 +25,7 @@ struct Answer {
   std::string reason;  // for every kind but `observed`
   Json observations;
   std::set<std::string> missing;  // fields that the subject lacks
+  std::set<std::string> lacks;    // what its pool lacks by design
   Json trace;                     // a list of frames, or null
   std::string stderr_text;
   int void_runs = 0;  // that came before this answer

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <limits>
 #include <set>
+#include <sstream>
 
 #include "harness/errors.hpp"
 #include "harness/system/cleanup.hpp"
@@ -120,6 +121,20 @@ fs::path runner_classes(const fs::path& home) {
   return classes;
 }
 
+// All but the main class. `more_classes` continues the class path.
+Command java_with_runner(const fs::path& java_home, const std::string& more_classes) {
+  const fs::path home = jdk_home(java_home);
+  if (!fs::exists(POOLPROBE_GSON_JAR)) {
+    throw SetupError("the Java runner needs Gson at " POOLPROBE_GSON_JAR
+                     "; install it (on Debian: libgoogle-gson-java)");
+  }
+  Command java = in_clean_environment(home / "bin/java", runner_classes(home));
+  java.insert(java.end(), {"@" + (layout().java / "runner/jvm.args").string(),
+                           "-Dpoolprobe.traits=" + layout().traits.string(), "-cp",
+                           "/proc/self/fd/9:" POOLPROBE_GSON_JAR + more_classes});
+  return java;
+}
+
 }  // namespace
 
 fs::path find_reference_jdk() { return find_jdk(kReferenceJava, kReferenceJava); }
@@ -147,14 +162,33 @@ fs::path jdk_home(const fs::path& java_home) {
 }
 
 Command java_runner(const fs::path& java_home) {
-  const fs::path home = jdk_home(java_home);
-  if (!fs::exists(POOLPROBE_GSON_JAR)) {
-    throw SetupError("the Java runner needs Gson at " POOLPROBE_GSON_JAR
-                     "; install it (on Debian: libgoogle-gson-java)");
+  Command java = java_with_runner(java_home, "");
+  java.emplace_back("poolprobe.Main");
+  return java;
+}
+
+Command java_runner(const fs::path& java_home, const std::string& subject,
+                    const std::string& classpath) {
+  if (subject.ends_with(".java")) read_text(subject);  // or says why not
+  std::istringstream entries(classpath);
+  for (std::string entry; std::getline(entries, entry, ':');) {
+    const fs::path place = entry.ends_with("*") ? fs::path(entry).parent_path() : fs::path(entry);
+    if (!place.empty() && !fs::exists(place))
+      throw SetupError("--classpath names " + entry + ", which does not exist");
   }
-  Command java = in_clean_environment(home / "bin/java", runner_classes(home));
-  java.insert(java.end(), {"@" + (layout().java / "runner/jvm.args").string(), "-cp",
-                           "/proc/self/fd/9:" POOLPROBE_GSON_JAR, "poolprobe.Main"});
+  static const ScratchFolder prepared;
+  Command java = java_with_runner(
+      java_home, ":" + prepared.path().string() + ":" + (classpath.empty() ? "." : classpath));
+  Command prepare = java;
+  prepare.insert(prepare.end(), {"poolprobe.Prepare", subject, prepared.path()});
+  const Output output = run_process(prepare, kCompileLimit);
+  if (tells_of_refused_thread(output.err))
+    throw Shortage::of_processes("javac cannot start its threads");
+  if (!output.failure.empty()) {
+    throw SetupError(fmt::format("cannot use {} as the subject: {}", subject,
+                                 output.err.empty() ? "java " + output.failure : output.err));
+  }
+  java.insert(java.end(), {"-Dpoolprobe.subject=true", "poolprobe.Main"});
   return java;
 }
 

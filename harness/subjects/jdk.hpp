@@ -23,4 +23,8 @@ std::filesystem::path jdk_home(const std::filesystem::path& java_home);
 // user's cache folder when it is not there yet. Throws SetupError.
 Command java_runner(const std::filesystem::path& java_home);
 
+// The same for a user's pool: a class on `classpath`, or a source file, which this compiles.
+Command java_runner(const std::filesystem::path& java_home, const std::string& subject,
+                    const std::string& classpath);
+
 }  // namespace poolprobe

@@ -7,6 +7,7 @@
 #include "harness/system/files.hpp"
 #include "harness/system/layout.hpp"
 #include "harness/system/limits.hpp"
+#include "harness/system/text.hpp"
 
 namespace poolprobe {
 namespace {
@@ -128,7 +129,29 @@ Command shell_command(const std::string& text) {
 
 Command command_of(const SubjectOptions& options) {
   if (options.jdk) return java_runner(jdk_to_run(options.java_home));
+  if (!options.java_subject.empty())
+    return java_runner(jdk_to_run(options.java_home), options.java_subject, options.classpath);
   return options.command.empty() ? builtin_probe() : shell_command(options.command);
+}
+
+std::unique_ptr<Subject> subject_of(const SubjectOptions& options) {
+  if (options.serve || options.runs_on_java())
+    return std::make_unique<ServerSubject>(command_of(options));
+  return std::make_unique<CommandSubject>(command_of(options));
+}
+
+std::string arguments_for(const SubjectOptions& options) {
+  std::string text = options.jdk ? " --jdk" : "";
+  for (const auto& [option, value] : {std::pair("--java-home", options.java_home),
+                                      {"--subject", options.command},
+                                      {"--java-subject", options.java_subject},
+                                      {"--classpath", options.classpath}}) {
+    if (!value.empty()) text += fmt::format(" {} {}", option, shell_quoted(value));
+  }
+  if (options.serve) text += " --serve";
+  if (options.timeout_seconds != kDefaultTimeoutSeconds)
+    text += fmt::format(" --timeout {}", options.timeout_seconds);
+  return text;
 }
 
 }  // namespace poolprobe

@@ -80,4 +80,10 @@ Command shell_command(const std::string& text);
 // Whichever of those two, or the Java runner, the options name.
 Command command_of(const SubjectOptions& options);
 
+// That command, kept running if it can be.
+std::unique_ptr<Subject> subject_of(const SubjectOptions& options);
+
+// The part of a command line that picks the same subject.
+std::string arguments_for(const SubjectOptions& options);
+
 }  // namespace poolprobe

@@ -94,6 +94,7 @@ std::vector<std::pair<std::string, std::string>> explanation(const Result& resul
     add("java", java);
     add("ours", ours);
   }
+  add("cause", result.cause);
   add("known", result.excuse);
   if (result.fails_run() || result.status == Status::known_failure) {
     add("stderr", result.answer.stderr_text);

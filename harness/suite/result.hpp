@@ -37,6 +37,7 @@ struct Result {
   std::set<std::string> lacked;  // fields that the scenario observes and the subject cannot
   bool is_as_listed = false;     // a list of known failures accepts it, although it did not pass
   std::string excuse;            // from the list of known failures
+  std::string cause;             // in words, if one was found
   std::string rerun;             // shell text
   bool compared = false;
   double seconds = 0;

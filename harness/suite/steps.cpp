@@ -1,5 +1,7 @@
 #include "harness/suite/steps.hpp"
 
+#include "model/language.hpp"
+
 namespace poolprobe {
 namespace {
 
@@ -20,10 +22,11 @@ void for_each_step(const Scenario& scenario, const std::function<void(const Json
 }
 
 bool is_timed(const Scenario& scenario) {
+  static const std::vector<std::string_view> durations = model::duration_keys();
   bool timed = false;
   for_each_step(scenario, [&timed](const Json& step) {
-    for (const char* key : {"ms", "timeout_ms", "delay_ms"}) {
-      const auto wait_ms = step.value(key, std::int64_t{0});
+    for (const std::string_view key : durations) {
+      const auto wait_ms = step.value(std::string(key), std::int64_t{0});
       timed = timed || (wait_ms > 0 && wait_ms <= kLongestAwaitedMs);
     }
   });

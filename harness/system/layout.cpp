@@ -23,6 +23,7 @@ Layout find_layout() {
           .scenarios = root / (installed ? "scenarios" : "probes/scenarios"),
           .expected = root / "expected/jdk17",
           .transcript = root / "expected/documented/transcript.txt",
+          .traits = root / (installed ? "traits.json" : "probes/traits.json"),
           .java = root / (installed ? "java" : "probes/java")};
 }
 

@@ -12,6 +12,7 @@ struct Layout {
   std::filesystem::path scenarios;
   std::filesystem::path expected;
   std::filesystem::path transcript;
+  std::filesystem::path traits;
   std::filesystem::path java;  // the sources of the Java runner and its adapters
 };
 

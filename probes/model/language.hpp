@@ -40,6 +40,9 @@ struct Word {
   std::string_view name;
   std::string_view meaning;
   Names kinds;  // of pool that have it; empty for all
+  // For a field.
+  bool is_boolean = false;
+  std::string_view needs_hook;  // the hook point without which a runner cannot know it
 };
 
 struct Key;
@@ -81,6 +84,15 @@ struct Key {
   Purpose purpose = kMeaning;
 };
 
+// What a step does to a pool that other checks must allow for.
+enum Effect : unsigned {
+  kHalts = 1U << 0,  // returns the queued tasks
+  kUsesReturned = 1U << 1,
+  kRunsReturned = 1U << 2,
+  kAddsToQueue = 1U << 3,  // behind the pool's back, as with the next
+  kTakesFromQueue = 1U << 4,
+};
+
 struct Step {
   std::string_view name;
   std::vector<Key> arguments;
@@ -90,6 +102,9 @@ struct Step {
   Names only_in;  // hook points, or "main"; empty for anywhere
   enum Recording { kMayRecord, kMustRecord, kNeverRecords } recording = kMayRecord;
   bool takes_one_argument = false;
+  std::string_view waits_for;  // completes "main waits for ..."; {KEY} stands for that argument
+  int timeouts = 1;            // how many times in a row it may wait for its `timeout_ms`
+  unsigned effects = 0;
   std::vector<Key> keys;  // "do", the arguments and the keys that steps share
 };
 
@@ -142,6 +157,9 @@ const Key* find_key(Keys keys, std::string_view name);
 const Word* find_word(const Type& type, std::string_view name);
 std::vector<std::string_view> step_names();
 inline Keys keys_of(const Type& type) { return {type.keys, type.key_count}; }
+
+// The keys, of steps and pools, whose values are lengths of time.
+std::vector<std::string_view> duration_keys();
 
 // The keys of a valid object or step.
 Keys keys_of(const Type& type, const Json& value);

@@ -54,6 +54,7 @@ std::string fixture_text(const Scenario& scenario);
 
 // Both come from the table that defines the language.
 std::string schema_text();
+std::string traits_text();
 std::string reference_page();
 
 }  // namespace poolprobe

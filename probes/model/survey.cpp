@@ -109,8 +109,8 @@ class Surveyor {
     }
     if (step.name == "race") survey_.has_race = true;
     if (step.name == "requeue") survey_.pools_requeued_to.insert(pool);
-    if (step.name == "shutdown_now" || step.name == "stop_gracefully") halted_pools_.insert(pool);
-    if (step.name.ends_with("_returned")) uses_of_returned_.push_back(&node);
+    if ((step.effects & kHalts) != 0) halted_pools_.insert(pool);
+    if ((step.effects & kUsesReturned) != 0) uses_of_returned_.push_back(&node);
   }
 
   void visit_argument(const Node& node, const Type& type, const Json& plain, const Mention& context,

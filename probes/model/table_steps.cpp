@@ -59,6 +59,21 @@ constexpr Key scheduled_setting(std::string_view name, std::string_view meaning)
   return {.name = name, .type = &kBooleanType, .meaning = meaning, .kinds = kScheduledOnly};
 }
 
+Step waiting_for(std::string_view what, Step step) {
+  step.waits_for = what;
+  return step;
+}
+
+Step that(unsigned effects, Step step) {
+  step.effects = effects;
+  return step;
+}
+
+Step waiting_twice(Step step) {
+  step.timeouts = 2;
+  return step;
+}
+
 std::vector<Step> submitting_steps() {
   return {
       {"execute", {kTask<kHandsOver>, kFuture}, "`execute`", "", kAnyPool},
@@ -74,29 +89,32 @@ std::vector<Step> submitting_steps() {
        "`scheduleWithFixedDelay`",
        "",
        kTimerPools},
-      {"invoke_all",
-       {kTasks < kHandsOver | kMakesFuture >, kOptionalTimeout},
-       "`invokeAll`",
-       "list of states, as in the field `futures`",
-       kAnyPool},
-      {"invoke_any",
-       {kTasks<kHandsOver>, kOptionalTimeout},
-       "`invokeAny`",
-       "the winner's name",
-       kAnyPool},
+      waiting_for("all of {tasks}", {"invoke_all",
+                                     {kTasks < kHandsOver | kMakesFuture >, kOptionalTimeout},
+                                     "`invokeAll`",
+                                     "list of states, as in the field `futures`",
+                                     kAnyPool}),
+      waiting_for("any of {tasks}", {"invoke_any",
+                                     {kTasks<kHandsOver>, kOptionalTimeout},
+                                     "`invokeAny`",
+                                     "the winner's name",
+                                     kAnyPool}),
       {"completion_submit",
        {kTask < kHandsOver | kMakesFuture > },
        "`submit` on the pool's one `ExecutorCompletionService`",
        "",
        kAnyPool},
-      {"completion_take", {}, "that service's `take`", "the task's name", kAnyPool},
+      waiting_for("a task to complete",
+                  {"completion_take", {}, "that service's `take`", "the task's name", kAnyPool}),
       {"completion_poll", {kOptionalTimeout}, "that service's `poll`", "name or `null`", kAnyPool},
   };
 }
 
 std::vector<Step> future_steps() {
   return {
-      {"get", {kTask<kNeedsFuture>, kOptionalTimeout}, "`Future.get`", "the task's name"},
+      waiting_for(
+          "the future of {task}",
+          {"get", {kTask<kNeedsFuture>, kOptionalTimeout}, "`Future.get`", "the task's name"}),
       {"cancel", {kTask<kNeedsFuture>, kInterrupt}, "`Future.cancel`", "boolean"},
       {"get_delay",
        {kTask<kNeedsTimer>, {"unit_ms", &kUnitType, "the unit of the result", true}},
@@ -112,20 +130,27 @@ std::vector<Step> future_steps() {
 std::vector<Step> stopping_steps() {
   return {
       {"shutdown", {}, "`shutdown`", "", kAnyPool},
-      {"shutdown_now", {}, "`shutdownNow`", "names of the tasks returned, in order", kAnyPool},
+      that(
+          kHalts,
+          {"shutdown_now", {}, "`shutdownNow`", "names of the tasks returned, in order", kAnyPool}),
       {"await_termination", {kTimeout}, "`awaitTermination`", "boolean", kAnyPool},
-      {"cancel_returned",
-       {kInterrupt},
-       "cancels each future in the list that the pool's latest `shutdown_now` returned",
-       "how many cancels returned true",
-       kAnyPool},
-      {"run_returned", {}, "runs each object of that list on this thread", "", kAnyPool},
-      {"stop_gracefully",
-       {kTimeout},
-       "`shutdown` and a wait; if that fails, `shutdownNow`, a cancel of each returned future, and "
-       "a second wait. An interrupt ends the waiting, not the stop, and the flag is set again",
-       R"(`{"terminated": boolean, "never_started": names}`)",
-       kAnyPool},
+      that(kUsesReturned,
+           {"cancel_returned",
+            {kInterrupt},
+            "cancels each future in the list that the pool's latest `shutdown_now` returned",
+            "how many cancels returned true",
+            kAnyPool}),
+      that(kUsesReturned | kRunsReturned,
+           {"run_returned", {}, "runs each object of that list on this thread", "", kAnyPool}),
+      waiting_twice(that(
+          kHalts,
+          {"stop_gracefully",
+           {kTimeout},
+           "`shutdown` and a wait; if that fails, `shutdownNow`, a cancel of each returned future, "
+           "and "
+           "a second wait. An interrupt ends the waiting, not the stop, and the flag is set again",
+           R"(`{"terminated": boolean, "never_started": names}`)",
+           kAnyPool})),
   };
 }
 
@@ -163,33 +188,48 @@ std::vector<Step> managing_steps() {
 
 std::vector<Step> queue_steps() {
   return {
-      {"enqueue", {kTask<kHandsOver>, kOptionalTimeout}, "`offer`", "boolean", kPlainQueuePools},
-      {"put", {kTask<kHandsOver>}, "`put`", "", kPlainQueuePools},
-      {"take", {}, "`take`", "the task's name", kOpenPools},
-      {"poll", {kOptionalTimeout}, "`poll`", "name or `null`", kOpenPools},
+      that(kAddsToQueue, {"enqueue",
+                          {kTask<kHandsOver>, kOptionalTimeout},
+                          "`offer`",
+                          "boolean",
+                          kPlainQueuePools}),
+      waiting_for("room in the queue",
+                  that(kAddsToQueue, {"put", {kTask<kHandsOver>}, "`put`", "", kPlainQueuePools})),
+      waiting_for("a task in the queue",
+                  that(kTakesFromQueue, {"take", {}, "`take`", "the task's name", kOpenPools})),
+      that(kTakesFromQueue, {"poll", {kOptionalTimeout}, "`poll`", "name or `null`", kOpenPools}),
       {"peek", {}, "`peek`", "name or `null`", kOpenPools},
-      {"drain", {{"limit", &kSizeType, "the most to take"}}, "`drainTo`", "names", kOpenPools},
-      {"queue_remove", {kTask<kRemoves>, kFuture}, "the queue's `remove`", "boolean", kOpenPools},
-      {"requeue",
-       {kOptionalTimeout},
-       "`put`, or the timed `offer`, of the rejected object; once",
-       "boolean, if timed",
-       kPlainQueuePools,
-       kInRejected},
+      that(
+          kTakesFromQueue,
+          {"drain", {{"limit", &kSizeType, "the most to take"}}, "`drainTo`", "names", kOpenPools}),
+      that(kTakesFromQueue, {"queue_remove",
+                             {kTask<kRemoves>, kFuture},
+                             "the queue's `remove`",
+                             "boolean",
+                             kOpenPools}),
+      waiting_for("room in the queue",
+                  that(kAddsToQueue, {"requeue",
+                                      {kOptionalTimeout},
+                                      "`put`, or the timed `offer`, of the rejected object; once",
+                                      "boolean, if timed",
+                                      kPlainQueuePools,
+                                      kInRejected})),
   };
 }
 
 std::vector<Step> thread_steps() {
   return {
-      {"await",
-       {kGate<kAwaitsGate>,
-        {"interruptible", &kBooleanType, "an interrupt ends the wait", false, "true"}},
-       "as `CountDownLatch.await`. If not interruptible, it waits on and leaves the flag set"},
+      waiting_for(
+          "gate {gate}",
+          {"await",
+           {kGate<kAwaitsGate>,
+            {"interruptible", &kBooleanType, "an interrupt ends the wait", false, "true"}},
+           "as `CountDownLatch.await`. If not interruptible, it waits on and leaves the flag set"}),
       {"open", {kGate<kOpensGate>}, "opens the gate for good"},
-      {"acquire",
-       {kSemaphore, kOptionalTimeout},
-       "`Semaphore.acquire`, or the timed `tryAcquire`",
-       "boolean, if timed"},
+      waiting_for("semaphore {semaphore}", {"acquire",
+                                            {kSemaphore, kOptionalTimeout},
+                                            "`Semaphore.acquire`, or the timed `tryAcquire`",
+                                            "boolean, if timed"}),
       {"release", {kSemaphore}, "`Semaphore.release`"},
       {"sleep", {{"ms", &kMillisType, "how long", true}}, "`Thread.sleep`"},
       {"throw",

@@ -45,6 +45,16 @@ constexpr Word kHookPoints[] = {
     {"done", "in `done` of a future from `make_future`"},
 };
 
+constexpr Word flag(Word field) {
+  field.is_boolean = true;
+  return field;
+}
+
+constexpr Word fed_by(std::string_view hook_point, Word field) {
+  field.needs_hook = hook_point;
+  return field;
+}
+
 constexpr Word kFields[] = {
     {"pool_size", "`getPoolSize`", kOpenPools},
     {"active_count", "`getActiveCount`", kOpenPools},
@@ -54,27 +64,35 @@ constexpr Word kFields[] = {
     {"core", "`getCorePoolSize`", kOpenPools},
     {"max", "`getMaximumPoolSize`", kOpenPools},
     {"keep_alive_ms", "`getKeepAliveTime`", kOpenPools},
-    {"allow_core_timeout", "`allowsCoreThreadTimeOut`", kOpenPools},
-    {"is_shutdown", "`isShutdown`", kAnyPool},
-    {"is_terminating", "`isTerminating`", kOpenPools},
-    {"is_terminated", "`isTerminated`", kAnyPool},
+    flag({"allow_core_timeout", "`allowsCoreThreadTimeOut`", kOpenPools}),
+    flag({"is_shutdown", "`isShutdown`", kAnyPool}),
+    flag({"is_terminating", "`isTerminating`", kOpenPools}),
+    flag({"is_terminated", "`isTerminated`", kAnyPool}),
     {"queue", "task names, in the order that they would be taken", kOpenPools},
     {"queue_size", "the queue's `size`", kOpenPools},
     {"remaining_capacity", "the queue's `remainingCapacity`", kOpenPools},
-    {"threads_created", "how many threads the factory has made", kAnyPool},
-    {"factory_calls", "names of the threads on which the factory was called", kAnyPool},
-    {"after_execute", R"(list of `{"task", "exception"}` as the hook got them, `null` for none)",
-     kSubclassedPools},
-    {"terminated_calls", "how often `terminated` was called", kSubclassedPools},
-    {"rejected", R"(list of `{"task", "future", "thread"}` that the `custom` handler got)",
-     kOpenPools},
+    fed_by("new_thread", {"threads_created", "how many threads the factory has made", kAnyPool}),
+    fed_by("new_thread",
+           {"factory_calls", "names of the threads on which the factory was called", kAnyPool}),
+    fed_by("after_execute",
+           {"after_execute",
+            R"(list of `{"task", "exception"}` as the hook got them, `null` for none)",
+            kSubclassedPools}),
+    fed_by("terminated",
+           {"terminated_calls", "how often `terminated` was called", kSubclassedPools}),
+    fed_by("rejected",
+           {"rejected", R"(list of `{"task", "future", "thread"}` that the `custom` handler got)",
+            kOpenPools}),
     {"started", "task names, in the order that their bodies began"},
     {"runs", "started task to its number of runs"},
-    {"ran_on", "started task to the thread of its latest run"},
+    fed_by("new_thread", {"ran_on", "started task to the thread of its latest run"}),
     {"outcomes", R"(started task to `"running"`, `"returned"` or its latest run's exception)"},
     {"futures", R"(each known future to `"pending"`, `"done"`, `"failed"` or `"cancelled"`)"},
-    {"threads", "names of the live workers and spawned threads, sorted as text"},
-    {"uncaught", R"(list of `{"thread", "exception"}` that reached an uncaught-exception handler)"},
+    fed_by("new_thread",
+           {"threads", "names of the live workers and spawned threads, sorted as text"}),
+    fed_by("new_thread",
+           {"uncaught",
+            R"(list of `{"thread", "exception"}` that reached an uncaught-exception handler)"}),
     {"permits", "semaphore to its available permits"},
 };
 

@@ -1,5 +1,6 @@
 # What is installed beside the programs, which each have their own rule, and the Debian package.
 
+install(FILES probes/traits.json DESTINATION ${CMAKE_INSTALL_DATADIR}/poolprobe COMPONENT poolprobe)
 install(DIRECTORY probes/scenarios probes/races probes/java expected
         DESTINATION ${POOLPROBE_DATADIR} COMPONENT poolprobe)
 install(FILES docs/scenario.schema.json DESTINATION ${POOLPROBE_DATADIR} COMPONENT poolprobe)

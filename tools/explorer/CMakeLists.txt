@@ -22,6 +22,7 @@ file(GLOB runner CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/probes/cpp/runner/*.cpp
      ${PROJECT_SOURCE_DIR}/probes/cpp/adapters/juc_*.cpp)
 list(FILTER runner EXCLUDE REGEX "(_main|/settling)\\.cpp$")
 explorer_part(explorer_runner ${runner})
+target_include_directories(explorer_runner PRIVATE ${PROJECT_BINARY_DIR}/generated)
 # Both are linted where they are first compiled.
 set_target_properties(explorer_juc explorer_runner PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/language.hpp"
+
 namespace poolprobe::explorer {
 
 using runner::Fate;
@@ -45,13 +47,20 @@ Exemptions::Exemptions(const Json& scenario) {
   const auto uses = [&](std::initializer_list<const char*> any) {
     return std::ranges::any_of(any, [&](const char* word) { return words.contains(word); });
   };
+  const auto has_a_step_that = [&](model::Effect effect) {
+    return std::ranges::any_of(words, [&](const std::string& word) {
+      const model::Step* step = model::find_step(word);
+      return step != nullptr && (step->effects & effect) != 0;
+    });
+  };
   // Hooks that throw out of offer or remove skip the pool's second look.
   const bool cuts_calls_short = uses({"after_offer", "before_remove"}) && uses({"throw", "await"});
-  may_strand_tasks = uses({"new_thread", "enqueue", "put", "requeue"}) || cuts_calls_short;
-  may_miss_termination = may_strand_tasks || uses({"take", "poll", "drain", "queue_remove"}) ||
-                         uses({"discard_oldest"});
+  may_strand_tasks =
+      uses({"new_thread"}) || has_a_step_that(model::kAddsToQueue) || cuts_calls_short;
+  may_miss_termination =
+      may_strand_tasks || has_a_step_that(model::kTakesFromQueue) || uses({"discard_oldest"});
   interrupts_by_hand = uses({"interrupt"});
-  runs_tasks_by_hand = uses({"run_returned"});
+  runs_tasks_by_hand = has_a_step_that(model::kRunsReturned);
 }
 
 void Invariants::note(Fate fate, const std::string& task) {

@@ -109,7 +109,9 @@ TEST(OutOfMemory, AWorkerThatDiesIsNotCounted) {
     for (int i = 0; i < 3; ++i) despite_failure([&] { pool.execute([] { throw 1; }); });
     pool.shutdown_now();
     eventually([&] { return pool.is_terminated(); });
-    if (pool.get_worker_count() != 0 || pool.get_active_count() != 0) std::abort();
+    if (pool.get_worker_count() != 0) std::abort();
+    // As in Java, a dying worker stops holding up termination before it stops counting as active.
+    eventually([&] { return pool.get_active_count() == 0; });
   });
 }
 

@@ -4,7 +4,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 
-#include "adapters/std_future.hpp"
+#include "runner/std_future.hpp"
 
 namespace poolprobe::runner {
 namespace {
@@ -43,5 +43,5 @@ class AsioPool final : public Pool {
 }  // namespace poolprobe::runner
 
 int main(int argc, char** argv) {
-  return poolprobe::runner::subject_main<poolprobe::runner::AsioPool>(argc, argv);
+  return poolprobe::runner::subject_main<poolprobe::runner::AsioPool>(argc, argv, {.lacks = {"interruption"}});
 }

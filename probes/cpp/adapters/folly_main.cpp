@@ -3,7 +3,7 @@
 #include <folly/executors/task_queue/LifoSemMPMCQueue.h>
 #include <folly/executors/thread_factory/ThreadFactory.h>
 
-#include "adapters/std_future.hpp"
+#include "runner/std_future.hpp"
 
 namespace poolprobe::runner {
 namespace {
@@ -101,5 +101,5 @@ class FollyPool final : public Pool {
 }  // namespace poolprobe::runner
 
 int main(int argc, char** argv) {
-  return poolprobe::runner::subject_main<poolprobe::runner::FollyPool>(argc, argv);
+  return poolprobe::runner::subject_main<poolprobe::runner::FollyPool>(argc, argv, {.lacks = {"interruption"}});
 }

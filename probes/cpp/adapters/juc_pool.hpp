@@ -26,9 +26,12 @@ class Tickets {
 std::unique_ptr<juc::BlockingQueue> make_hooked_queue(Context& context,
                                                       std::shared_ptr<Tickets> tickets);
 
-class JucPool final : public Pool {
+class JucPool : public Pool {
  public:
-  explicit JucPool(Context& context);
+  // Stands in for ThreadPoolExecutor's constructor, also for the kinds `fixed` and `cached`.
+  using Constructor = std::function<std::unique_ptr<juc::ThreadPoolExecutor>(juc::PoolOptions)>;
+
+  explicit JucPool(Context& context, const Constructor& construct = nullptr);
 
   // Null for the presets that hide their pool.
   juc::ThreadPoolExecutor* executor() const { return executor_; }
@@ -70,7 +73,7 @@ class JucPool final : public Pool {
   std::vector<JobId> drain(std::size_t limit) override;
 
  private:
-  std::unique_ptr<juc::ExecutorService> make_service();
+  std::unique_ptr<juc::ExecutorService> make_service(const Constructor& construct);
   juc::RejectedExecutionHandler handler_for(const std::string& policy);
   juc::Task task_of(Job job);
   juc::Ticket ticket_of(JobId job, Future* future);

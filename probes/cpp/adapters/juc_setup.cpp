@@ -32,18 +32,27 @@ juc::Hooks hooks_from(Context& context) {
 
 }  // namespace
 
-JucPool::JucPool(Context& context)
+JucPool::JucPool(Context& context, const Constructor& construct)
     : context_(context),
       custom_handler_(context.rejected()),
-      service_(make_service()),
+      service_(make_service(construct)),
       executor_(dynamic_cast<juc::ThreadPoolExecutor*>(service_.get())),
       scheduler_(dynamic_cast<juc::ScheduledExecutorService*>(service_.get())),
       completions_(*service_) {}
 
-std::unique_ptr<juc::ExecutorService> JucPool::make_service() {
+std::unique_ptr<juc::ExecutorService> JucPool::make_service(const Constructor& construct) {
   using juc::Executors;
   const std::string kind = context_.kind();
   juc::ThreadFactory factory = factory_from(context_.thread_factory());
+  if (construct && kind == "fixed")
+    return construct(
+        {.core_pool_size = context_.core(), .keep_alive = {}, .thread_factory = factory});
+  if (construct && kind == "cached") {
+    return construct({.core_pool_size = 0,
+                      .maximum_pool_size = std::numeric_limits<int>::max(),
+                      .queue = std::make_unique<juc::SynchronousQueue>(),
+                      .thread_factory = factory});
+  }
   if (kind == "fixed") return Executors::new_fixed_thread_pool(context_.core(), factory);
   if (kind == "cached") return Executors::new_cached_thread_pool(factory);
   if (kind == "single") return Executors::new_single_thread_executor(factory);
@@ -55,14 +64,15 @@ std::unique_ptr<juc::ExecutorService> JucPool::make_service() {
                                   .handler = handler_for(context_.policy()),
                                   .hooks = hooks_from(context_)});
   }
-  auto pool = std::make_unique<juc::ThreadPoolExecutor>(
-      juc::PoolOptions{.core_pool_size = context_.core(),
-                       .maximum_pool_size = context_.max(),
-                       .keep_alive = context_.keep_alive(),
-                       .queue = make_hooked_queue(context_, tickets_),
-                       .thread_factory = factory,
-                       .handler = handler_for(context_.policy()),
-                       .hooks = hooks_from(context_)});
+  juc::PoolOptions options{.core_pool_size = context_.core(),
+                           .maximum_pool_size = context_.max(),
+                           .keep_alive = context_.keep_alive(),
+                           .queue = make_hooked_queue(context_, tickets_),
+                           .thread_factory = factory,
+                           .handler = handler_for(context_.policy()),
+                           .hooks = hooks_from(context_)};
+  auto pool = construct ? construct(std::move(options))
+                        : std::make_unique<juc::ThreadPoolExecutor>(std::move(options));
   pool->allow_core_thread_time_out(context_.allow_core_timeout());
   return pool;
 }

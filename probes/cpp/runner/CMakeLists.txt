@@ -9,8 +9,14 @@ target_include_directories(poolprobe_runner INTERFACE
 target_link_libraries(poolprobe_runner PUBLIC juc $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 set_target_properties(poolprobe_runner PROPERTIES EXPORT_NAME runner POSITION_INDEPENDENT_CODE ON)
 
+set(traits_file ${PROJECT_SOURCE_DIR}/probes/traits.json)
+file(READ ${traits_file} traits)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/traits.inc CONTENT "R\"json(@traits@)json\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${traits_file})
+target_include_directories(poolprobe_runner PRIVATE ${PROJECT_BINARY_DIR}/generated)
+
 install(TARGETS poolprobe_runner EXPORT poolprobe-targets COMPONENT poolprobe)
-install(FILES adapter.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolprobe/runner
+install(FILES adapter.hpp std_future.hpp DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/poolprobe/runner
         COMPONENT poolprobe)
 
 if(POOLPROBE_TESTS)

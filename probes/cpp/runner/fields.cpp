@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "runner/run.hpp"
+#include "runner/traits.hpp"
 
 namespace poolprobe::runner {
 namespace {
@@ -28,10 +29,7 @@ Json live_threads(const Records& records, std::size_t limit) {
 }
 
 // The fields that the runner keeps itself.
-struct RecordedField {
-  const char* needs_hook;  // without which the runner cannot know
-  Json (*read)(const Records&, const PoolSlot::Log&, std::size_t limit);
-};
+using RecordedField = Json (*)(const Records&, const PoolSlot::Log&, std::size_t limit);
 
 const std::map<std::string, RecordedField>& recorded_fields() {
   using Log = const PoolSlot::Log&;
@@ -39,17 +37,17 @@ const std::map<std::string, RecordedField>& recorded_fields() {
   using Limit = std::size_t;
   // clang-format off
   static const std::map<std::string, RecordedField> fields{
-    {"started", {nullptr, [](All all, Log, Limit) { return Json(all.started); }}},
-    {"runs", {nullptr, [](All all, Log, Limit n) { return by_started_task(all, &TaskRecord::runs, n); }}},
-    {"outcomes", {nullptr, [](All all, Log, Limit n) { return by_started_task(all, &TaskRecord::outcome, n); }}},
-    {"ran_on", {"new_thread", [](All all, Log, Limit n) { return by_started_task(all, &TaskRecord::ran_on, n); }}},
-    {"threads", {"new_thread", [](All all, Log, Limit n) { return live_threads(all, n); }}},
-    {"uncaught", {"new_thread", [](All all, Log, Limit) { return all.uncaught; }}},
-    {"threads_created", {"new_thread", [](All, Log log, Limit) { return Json(log.threads_created); }}},
-    {"factory_calls", {"new_thread", [](All, Log log, Limit) { return log.factory_calls; }}},
-    {"after_execute", {"after_execute", [](All, Log log, Limit) { return log.after_execute; }}},
-    {"terminated_calls", {"terminated", [](All, Log log, Limit) { return Json(log.terminated_calls); }}},
-    {"rejected", {"rejected", [](All, Log log, Limit) { return log.rejected; }}},
+    {"started", [](All all, Log, Limit) { return Json(all.started); }},
+    {"runs", [](All all, Log, Limit n) { return by_started_task(all, &TaskRecord::runs, n); }},
+    {"outcomes", [](All all, Log, Limit n) { return by_started_task(all, &TaskRecord::outcome, n); }},
+    {"ran_on", [](All all, Log, Limit n) { return by_started_task(all, &TaskRecord::ran_on, n); }},
+    {"threads", [](All all, Log, Limit n) { return live_threads(all, n); }},
+    {"uncaught", [](All all, Log, Limit) { return all.uncaught; }},
+    {"threads_created", [](All, Log log, Limit) { return Json(log.threads_created); }},
+    {"factory_calls", [](All, Log log, Limit) { return log.factory_calls; }},
+    {"after_execute", [](All, Log log, Limit) { return log.after_execute; }},
+    {"terminated_calls", [](All, Log log, Limit) { return Json(log.terminated_calls); }},
+    {"rejected", [](All, Log log, Limit) { return log.rejected; }},
   };
   // clang-format on
   return fields;
@@ -71,11 +69,11 @@ Json permits(Run& run) {
 // None if the subject lacks the field.
 std::optional<Json> read_field(Run& run, PoolSlot& slot, const std::string& name,
                                std::size_t limit) {
+  const std::string hook = traits::hook_needed_for(name);
+  if (!hook.empty() && !slot.is_connected(hook)) return std::nullopt;
   if (const auto found = recorded_fields().find(name); found != recorded_fields().end()) {
-    const RecordedField& field = found->second;
-    if (field.needs_hook != nullptr && !slot.is_connected(field.needs_hook)) return std::nullopt;
-    return std::make_optional(
-        run.with_records([&](Records& all, auto&) { return field.read(all, slot.log(), limit); }));
+    return std::make_optional(run.with_records(
+        [&](Records& all, auto&) { return found->second(all, slot.log(), limit); }));
   }
   if (name == "futures") return std::make_optional(future_states(run));
   if (name == "permits") return std::make_optional(permits(run));
@@ -85,8 +83,7 @@ std::optional<Json> read_field(Run& run, PoolSlot& slot, const std::string& name
   }
   const std::optional<std::int64_t> value = slot.pool().get(name);
   if (!value) return std::nullopt;
-  return std::make_optional(
-      name.starts_with("is_") || name == "allow_core_timeout" ? Json(*value != 0) : Json(*value));
+  return std::make_optional(traits::is_boolean(name) ? Json(*value != 0) : Json(*value));
 }
 
 }  // namespace

@@ -52,6 +52,11 @@ void PoolSlot::construct(const PoolMaker& make_pool) {
   require_hooks();
 }
 
+Pool& PoolSlot::pool() const {
+  if (!has_pool()) run_.fail("a hook uses the pool while its constructor is still running");
+  return *pool_;
+}
+
 void PoolSlot::ask_for(const std::string& name) {
   if (!has_pool()) asked_for_.insert(name);
 }

@@ -34,7 +34,7 @@ class PoolSlot final : public Context {
   // Throws Unsupported if the scenario needs what the adapter did not ask for.
   void construct(const PoolMaker& make_pool);
   bool has_pool() const { return pool_ != nullptr; }
-  Pool& pool() const { return *pool_; }
+  Pool& pool() const;
   void stop();
   void destroy() { pool_.reset(); }
 

@@ -67,7 +67,7 @@ bool Run::construct_pools() {
       records_.observations[name->get<std::string>()] =
           refusal ? describe_exception(refusal) : Json("ok");
     } else if (refusal) {
-      fail("the pool's constructor threw " + describe_exception(refusal).dump() + ": " +
+      fail("the pool's constructor threw " + describe_exception(refusal).dump() + "; " +
            juc::message_of(refusal));
     }
     if (refusal) return false;

@@ -1,22 +1,11 @@
 // A run's threads: who they are, and what they wait for.
 #include "runner/run.hpp"
+#include "runner/traits.hpp"
 
 namespace poolprobe::runner {
 namespace {
 
 constexpr std::size_t kMostLiveThreads = 2000;
-
-std::string what_it_waits_for(const Json& step) {
-  const std::string verb = step.at("do");
-  if (verb == "await") return "waits for gate " + step.value("gate", "");
-  if (verb == "get") return "waits for the future of " + step.value("task", "");
-  if (verb == "acquire") return "waits for semaphore " + step.value("semaphore", "");
-  if (verb == "take") return "waits for a task in the queue";
-  if (verb == "put" || verb == "requeue") return "waits for room in the queue";
-  if (verb == "completion_take") return "waits for a task to complete";
-  if (step.contains("tasks")) return "waits in " + verb + " for " + step["tasks"].dump();
-  return "waits in " + verb;
-}
 
 }  // namespace
 
@@ -118,7 +107,7 @@ std::string Run::describe_waits() {
   for (const Actor& actor : records_.actors) {
     if (actor.activity.step == nullptr) continue;
     waits += (waits.empty() ? "" : "; ") + actor.name + ' ' +
-             what_it_waits_for(*actor.activity.step) + ' ' + actor.activity.place;
+             traits::wait_in(*actor.activity.step) + ' ' + actor.activity.place;
   }
   return waits;
 }

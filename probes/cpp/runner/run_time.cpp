@@ -1,5 +1,6 @@
 // How a run keeps its scenario's clock.
 #include "runner/run.hpp"
+#include "runner/traits.hpp"
 
 namespace poolprobe::runner {
 namespace {
@@ -48,9 +49,8 @@ Json Run::perform_timed(const Json& step, Scope& scope) {
   ThreadTime& thread = self().time;
   std::vector<ScenarioClock::Deadline> deadlines;
   with_records([&](Records&, ScenarioClock& clock) {
-    deadlines.push_back(clock.begin_timeout(thread, length));
-    if (step.at("do") == "stop_gracefully")
-      deadlines.push_back(clock.begin_timeout(thread, 2 * length));
+    for (int nth = 1; nth <= traits::timeouts_of(step); ++nth)
+      deadlines.push_back(clock.begin_timeout(thread, nth * length));
   });
   const auto end_timeouts = on_exit([&] {
     const std::lock_guard lock(mutex_);

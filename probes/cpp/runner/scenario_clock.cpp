@@ -57,12 +57,14 @@ ScenarioClock::Deadline ScenarioClock::arm(Deadline deadline) {
 }
 
 ScenarioClock::Deadline ScenarioClock::begin_timeout(const ThreadTime& thread, double length) {
-  ++timeouts_;
-  return add_timer(thread, length);
+  Deadline deadline = add_timer(thread, length);
+  deadline.is_endless = length >= kEndless;
+  ++(deadline.is_endless ? endless_timeouts_ : timeouts_);
+  return deadline;
 }
 
 void ScenarioClock::end_timeout(ThreadTime& thread, Deadline deadline) {
-  --timeouts_;
+  --(deadline.is_endless ? endless_timeouts_ : timeouts_);
   pass_deadlines();
   if (const auto found = pending_.find({deadline.real_due, deadline.due});
       found != pending_.end()) {

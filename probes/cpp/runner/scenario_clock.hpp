@@ -30,6 +30,7 @@ class ScenarioClock {
   struct Deadline {
     double due = 0;
     double real_due = 0;
+    bool is_endless = false;
   };
 
   // A sleep's due time, and its place among those that are due together.
@@ -40,7 +41,10 @@ class ScenarioClock {
 
   // Why the run is void, once it is.
   std::optional<std::string> void_reason() const;
-  bool has_waits() const { return timeouts_ > 0 || !sleeps_.empty(); }
+  // Whether some thread waits for a time that will come.
+  bool has_waits() const {
+    return timeouts_ > 0 || !sleeps_.empty() || (endless_timeouts_ > 0 && keep_alive_ < kEndless);
+  }
   // Whether a look at the threads could tell the clock anything.
   bool awaits_settling();
 
@@ -79,6 +83,8 @@ class ScenarioClock {
   static constexpr double kNone = std::numeric_limits<double>::infinity();
   // No scenario waits this long, so a later deadline is not near.
   static constexpr double kFar = 10'000;
+  // A timeout of an hour stands for "never".
+  static constexpr double kEndless = 3'600'000;
   // Less lateness than this is left for the next sleep to make up, so that it does not add up.
   static constexpr double kSlack = 5;
 
@@ -101,6 +107,7 @@ class ScenarioClock {
   std::multiset<double> pending_dues_;
   double earliest_passed_ = kNone;
   int timeouts_ = 0;
+  int endless_timeouts_ = 0;
   double keep_alive_ = kNone;
   bool has_near_series_ = false;
 

@@ -19,6 +19,8 @@ TEST(Generated, CommittedCopiesAreFresh) {
       << "docs/scenario.schema.json is stale; run `make docs`";
   EXPECT_TRUE(model::read_up_to(in_repo("docs/scenario-reference.md"), 1) == reference_page())
       << "docs/scenario-reference.md is stale; run `make docs`";
+  EXPECT_TRUE(model::read_up_to(in_repo("probes/traits.json"), 1) == traits_text())
+      << "probes/traits.json is stale; run `make docs`";
 }
 
 TEST(Generated, ThePageHasEveryStepAndNoEmptySlot) {

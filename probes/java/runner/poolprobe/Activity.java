@@ -15,19 +15,12 @@ final class Activity {
     this.frame = frame;
   }
 
+  boolean isInScript() {
+    return frame == Frame.SCRIPT;
+  }
+
   /** What a thread that is blocked here waits for. */
   String describeWait() {
-    String what = switch (step.text("do")) {
-      case "await" -> "for gate " + step.text("gate");
-      case "get" -> "for the future of " + step.text("task");
-      case "acquire" -> "for a permit of " + step.text("semaphore");
-      case "invoke_all" -> "for all of " + String.join(", ", step.texts("tasks"));
-      case "invoke_any" -> "for any of " + String.join(", ", step.texts("tasks"));
-      case "take" -> "for a task in the queue";
-      case "put", "requeue" -> "for room in the queue";
-      case "completion_take" -> "for a completed task";
-      default -> "inside " + step.text("do");
-    };
-    return "waits " + what + frame.place();
+    return Traits.waitIn(step) + frame.place();
   }
 }

@@ -18,6 +18,9 @@ final class Clock {
   /** No scenario waits this long, so a later deadline is not near. */
   private static final double FAR = 10_000;
 
+  /** A timeout of an hour stands for "never". */
+  private static final long ENDLESS = 3_600_000;
+
   /** Less lateness than this is left for the next sleep to make up, so that it does not add up. */
   private static final double SLACK = 5;
 
@@ -58,6 +61,7 @@ final class Clock {
   private long deadlinesMade;
   private double earliestPassed = NONE;
   private int timeouts;
+  private int endlessTimeouts;
   private boolean hasNearSeries;
 
   /** To what wakes the sleeper, once it has slept long enough. */
@@ -78,7 +82,8 @@ final class Clock {
   }
 
   synchronized boolean hasWaits() {
-    return timeouts > 0 || !sleeps.isEmpty();
+    return timeouts > 0 || !sleeps.isEmpty()
+        || (endlessTimeouts > 0 && keepAlives.shortest() < ENDLESS);
   }
 
   /** Whether a look at the threads could tell the clock anything. */
@@ -134,13 +139,13 @@ final class Clock {
     }
     Deadline deadline;
     synchronized (this) {
-      timeouts++;
+      countTimeout(millis, 1);
       deadline = addTimer(millis);
     }
     try {
       return call.call();
     } finally {
-      endTimeout(deadline);
+      endTimeout(deadline, millis);
     }
   }
 
@@ -212,8 +217,16 @@ final class Clock {
     }
   }
 
-  private synchronized void endTimeout(Deadline deadline) {
-    timeouts--;
+  private void countTimeout(long millis, int change) {
+    if (millis >= ENDLESS) {
+      endlessTimeouts += change;
+    } else {
+      timeouts += change;
+    }
+  }
+
+  private synchronized void endTimeout(Deadline deadline, long millis) {
+    countTimeout(millis, -1);
     passDeadlines();
     if (pending.remove(deadline)) {
       pendingByDue.remove(deadline);
@@ -293,8 +306,8 @@ final class Clock {
     return pendingByDue.isEmpty() ? NONE : pendingByDue.first().due();
   }
 
-  private static ThreadTime threadTime() {
-    return ScenarioThread.current().time;
+  private ThreadTime threadTime() {
+    return run.threads.current().time;
   }
 
   private double realTime() {

@@ -7,8 +7,10 @@ import com.google.gson.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.PriorityBlockingQueue;
@@ -17,6 +19,9 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 /** Reads the fields of `observe` steps and of trace frames. */
 final class Fields {
   private static final int TRACE_WIDTH = 32;
+
+  /** The fields that were observed, and that the subject lacks. */
+  final Set<String> missing = new ConcurrentSkipListSet<>();
 
   private final Run run;
 
@@ -27,7 +32,11 @@ final class Fields {
   JsonObject observe(Node step) {
     var values = new JsonObject();
     for (String name : step.texts("of")) {
-      values.add(name, read(name, run.pool(step)));
+      try {
+        values.add(name, read(name, run.pool(step)));
+      } catch (Unsupported lack) {
+        missing.add(name);
+      }
     }
     return values;
   }
@@ -39,9 +48,9 @@ final class Fields {
     List<String> threads = first(run.threads.names(), "threads", more);
     frame.add("threads", Json.of(threads));
     Map<String, String> running = new TreeMap<>();
-    for (ScenarioThread thread : run.threads.live()) {
-      if (thread.task != null && threads.contains(thread.getName())) {
-        running.put(thread.getName(), thread.task);
+    for (Actor actor : run.threads.live()) {
+      if (actor.task != null && threads.contains(actor.name)) {
+        running.put(actor.name, actor.task);
       }
     }
     frame.add("running", Json.of(running));
@@ -63,7 +72,7 @@ final class Fields {
     return frame;
   }
 
-  /** Leaves the interrupt flag alone: `get` on a finished future does not look at it. */
+  /** Leaves the interrupt flag as it was. */
   static String stateOf(Future<?> future) {
     if (!future.isDone()) {
       return "pending";
@@ -77,36 +86,44 @@ final class Fields {
     } catch (ExecutionException e) {
       return "failed";
     } catch (InterruptedException e) {
-      throw new IllegalStateException("get blocked on a finished future", e);
+      // Unlike FutureTask, this future looks at the flag first.
+      String state = stateOf(future);
+      Thread.currentThread().interrupt();
+      return state;
     }
   }
 
   private JsonElement read(String name, Pool pool) {
+    String hook = Traits.hookNeededFor(name);
+    if (hook != null && !pool.isConnected(hook)) {
+      throw new Unsupported(hook + " hook");
+    }
     JsonElement recorded = run.journal.field(name);
     if (recorded == null) {
-      recorded = pool.field(name);
+      recorded = pool.context.field(name);
     }
     return recorded != null ? recorded : Json.of(ask(name, pool));
   }
 
   private Object ask(String name, Pool pool) {
     return switch (name) {
-      case "pool_size" -> pool.executor().getPoolSize();
-      case "active_count" -> pool.executor().getActiveCount();
-      case "largest_pool_size" -> pool.executor().getLargestPoolSize();
-      case "task_count" -> pool.executor().getTaskCount();
-      case "completed_task_count" -> pool.executor().getCompletedTaskCount();
-      case "core" -> pool.executor().getCorePoolSize();
-      case "max" -> pool.executor().getMaximumPoolSize();
-      case "keep_alive_ms" -> pool.executor().getKeepAliveTime(MILLISECONDS);
-      case "allow_core_timeout" -> pool.executor().allowsCoreThreadTimeOut();
-      case "is_shutdown" -> pool.service.isShutdown();
-      case "is_terminating" -> pool.executor().isTerminating();
-      case "is_terminated" -> pool.service.isTerminated();
-      case "queue_size" -> pool.queue().size();
-      case "remaining_capacity" -> pool.queue().remainingCapacity();
+      case "pool_size" -> pool.calls.getPoolSize();
+      case "active_count" -> pool.calls.getActiveCount();
+      case "largest_pool_size" -> pool.calls.getLargestPoolSize();
+      case "task_count" -> pool.calls.getTaskCount();
+      case "completed_task_count" -> pool.calls.getCompletedTaskCount();
+      case "core" -> pool.calls.getCorePoolSize();
+      case "max" -> pool.calls.getMaximumPoolSize();
+      case "keep_alive_ms" -> pool.calls.getKeepAliveTime(MILLISECONDS);
+      case "allow_core_timeout" -> pool.calls.allowsCoreThreadTimeOut();
+      case "is_shutdown" -> pool.calls.isShutdown();
+      case "is_terminating" -> pool.calls.isTerminating();
+      case "is_terminated" -> pool.calls.isTerminated();
+      case "queue_size" ->
+        Pool.orElse(() -> pool.calls.getQueue().size(), pool.calls::getQueueSize);
+      case "remaining_capacity" -> pool.calls.getQueue().remainingCapacity();
       case "queue" -> {
-        List<Runnable> queued = inTakingOrder(pool.queue());
+        List<Runnable> queued = inTakingOrder(pool.calls.getQueue());
         run.deliberate.sawListing(pool.queue(), queued);
         yield run.names.ofAll(queued);
       }

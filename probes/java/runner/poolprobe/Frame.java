@@ -16,7 +16,7 @@ record Frame(String place, boolean repeats, int turn, Runnable subject) {
   }
 
   static Frame ofHook(String point, Runnable subject) {
-    return new Frame(" in hook " + point, true, 0, subject);
+    return new Frame(" in the " + point + " hook", true, 0, subject);
   }
 
   Frame spawned() {

@@ -8,7 +8,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.PriorityBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 
 /** The JDK's queues, with the scenario's hooks around the untimed offer and before remove. */
 @SuppressWarnings("serial")
@@ -16,36 +16,30 @@ final class HookedQueues {
   private static final int DEFAULT_PRIORITY_ALLOCATION = 11;
 
   private final Run run;
-  private final String poolKey;
+  private final Context context;
+  private final Context.OfferHooks offerHooks;
+  private final Consumer<Runnable> beforeRemove;
 
-  private HookedQueues(Run run, String poolKey) {
+  HookedQueues(Run run, Context context) {
     this.run = run;
-    this.poolKey = poolKey;
+    this.context = context;
+    offerHooks = context.offerHooks();
+    beforeRemove = context.beforeRemove();
   }
 
-  static BlockingQueue<Runnable> make(Run run, String poolKey, Node spec) {
-    var queues = new HookedQueues(run, poolKey);
-    boolean sized = spec.has("capacity");
-    return switch (spec.text("queue")) {
-      case "array" -> queues.array(spec.size("capacity"), spec.flag("fair"));
-      case "synchronous" -> queues.synchronous(spec.flag("fair"));
+  BlockingQueue<Runnable> make() {
+    int capacity = context.capacity();
+    return switch (context.queueKind()) {
+      case "array" -> array(capacity, context.fair());
+      case "synchronous" -> synchronous(context.fair());
       case "priority" ->
-        queues.priority(sized ? spec.size("capacity") : DEFAULT_PRIORITY_ALLOCATION);
-      default -> queues.linked(sized ? spec.size("capacity") : Integer.MAX_VALUE);
+        priority(capacity == Integer.MAX_VALUE ? DEFAULT_PRIORITY_ALLOCATION : capacity);
+      default -> linked(capacity);
     };
   }
 
-  private boolean hookedOffer(Runnable task, Predicate<Runnable> offer) {
-    if (run.hooks.fire("before_offer", poolKey, task) == Interpreter.Ending.REFUSED) {
-      return false;
-    }
-    boolean taken = offer.test(task);
-    run.hooks.fire("after_offer", poolKey, task);
-    return taken;
-  }
-
   private Object removing(Object task) {
-    run.hooks.fire("before_remove", poolKey, (Runnable) task);
+    beforeRemove.accept((Runnable) task);
     return task;
   }
 
@@ -53,7 +47,7 @@ final class HookedQueues {
     return new LinkedBlockingQueue<Runnable>(capacity) {
       @Override
       public boolean offer(Runnable task) {
-        return hookedOffer(task, super::offer);
+        return offerHooks.around(task, super::offer);
       }
 
       @Override
@@ -67,7 +61,7 @@ final class HookedQueues {
     return new ArrayBlockingQueue<Runnable>(capacity, fair) {
       @Override
       public boolean offer(Runnable task) {
-        return hookedOffer(task, super::offer);
+        return offerHooks.around(task, super::offer);
       }
 
       @Override
@@ -81,7 +75,7 @@ final class HookedQueues {
     return new SynchronousQueue<Runnable>(fair) {
       @Override
       public boolean offer(Runnable task) {
-        return hookedOffer(task, super::offer);
+        return offerHooks.around(task, super::offer);
       }
 
       @Override
@@ -96,7 +90,7 @@ final class HookedQueues {
         allocation, Comparator.comparingLong(this::priorityOf)) {
       @Override
       public boolean offer(Runnable task) {
-        return hookedOffer(task, super::offer);
+        return offerHooks.around(task, super::offer);
       }
 
       @Override

@@ -27,6 +27,9 @@ final class Hooks {
     run.jitter();
     for (Hook hook : byPoint.getOrDefault(point, List.of())) {
       Node spec = hook.spec();
+      if (spec.has("task") && Names.UNKNOWN.equals(task)) {
+        throw run.end(new Unsupported("way to tell which task a queued object holds"));
+      }
       boolean matches = Run.poolKey(spec).equals(poolKey)
           && (!spec.has("task") || spec.text("task").equals(task));
       if (matches && spec.selects("calls", hook.matches().incrementAndGet())) {

@@ -1,6 +1,7 @@
 package poolprobe;
 
 import com.google.gson.JsonObject;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.List;
 import java.util.concurrent.Callable;
 
@@ -40,7 +41,7 @@ final class Interpreter {
   }
 
   void perform(Node step, Frame frame) {
-    ScenarioThread thread = ScenarioThread.current();
+    Actor thread = run.threads.current();
     Activity outer = thread.activity;
     run.clock.advance();
     thread.activity = new Activity(step, frame);
@@ -61,7 +62,12 @@ final class Interpreter {
         run.journal.complete(name, place, Json.of(result));
       }
       return true;
-    } catch (Throwable thrown) {
+    } catch (Unsupported lack) {
+      throw run.end(lack);
+    } catch (Throwable caught) {
+      // A proxy wraps the checked exceptions that a scenario throws through `execute`.
+      Throwable thrown =
+          caught instanceof UndeclaredThrowableException ? caught.getCause() : caught;
       if (name == null) {
         throw Thrown.<Error>unchecked(thrown);
       }
@@ -71,6 +77,12 @@ final class Interpreter {
   }
 
   JsonObject describe(Throwable thrown) {
+    if (thrown instanceof Unsupported lack) {
+      run.end(lack);
+    }
+    if (thrown instanceof LinkageError) {
+      throw Main.cannotStart(thrown);
+    }
     if (thrown instanceof StackOverflowError overflow) {
       run.deliberate.stackOverflowed(overflow);
     }

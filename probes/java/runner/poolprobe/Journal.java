@@ -44,9 +44,9 @@ final class Journal {
   }
 
   /** Returns which run of the task this is, counted from 1. */
-  synchronized int taskStarted(String task) {
+  synchronized int taskStarted(String task, String thread) {
     started.add(task);
-    ranOn.put(task, Thread.currentThread().getName());
+    ranOn.put(task, thread);
     outcomes.put(task, "running");
     int turn = runs.getOrDefault(task, 0) + 1;
     runs.put(task, turn);
@@ -59,8 +59,8 @@ final class Journal {
     }
   }
 
-  synchronized void uncaught(Thread thread, JsonObject exception) {
-    uncaught.add(Json.object("thread", thread.getName(), "exception", exception));
+  synchronized void uncaught(String thread, JsonObject exception) {
+    uncaught.add(Json.object("thread", thread, "exception", exception));
   }
 
   synchronized JsonObject observations() {

@@ -38,8 +38,8 @@ final class KeepAlives {
 
   boolean anyNearWithWorker() {
     if (!nearPools.isEmpty()) {
-      for (ScenarioThread thread : run.threads.live()) {
-        if (nearPools.contains(thread.poolKey)) {
+      for (Actor actor : run.threads.live()) {
+        if (actor.isForeign || nearPools.contains(actor.poolKey)) {
           return true;
         }
       }

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -35,11 +36,13 @@ final class KernelThread {
    */
   static final KernelThread VM = named("VM Thread");
 
+  final String id;
   private final File stat;
   private final File status;
   private boolean closed;
 
   private KernelThread(String id) {
+    this.id = id;
     stat = new File(TASKS, id + "/stat");
     status = new File(TASKS, id + "/status");
   }
@@ -53,8 +56,21 @@ final class KernelThread {
     }
   }
 
+  static List<String> allIds() {
+    return TASKS.isDirectory() ? List.of(TASKS.list()) : List.of();
+  }
+
+  static boolean isAsleep(String id) {
+    var thread = new KernelThread(id);
+    try {
+      return thread.isAsleep();
+    } finally {
+      thread.close();
+    }
+  }
+
   private static KernelThread named(String name) {
-    for (String id : TASKS.isDirectory() ? TASKS.list() : new String[0]) {
+    for (String id : allIds()) {
       var thread = new KernelThread(id);
       if (thread.read(thread.stat).contains("(" + name + ")")) {
         return thread;

@@ -9,13 +9,19 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 
-/** Runs scenarios on this JDK's executors: one from a file, or one a line from standard input. */
+/**
+ * Runs scenarios: one from a file, or one a line from standard input. The pools are this JDK's, or
+ * those of the adapter that {@link Prepare} has put on the class path.
+ */
 public final class Main {
   private static final PrintStream OUT = new PrintStream(System.out, true, StandardCharsets.UTF_8);
 
   /** A shell's status for a command that cannot be run, which ends the whole check. */
   private static final int CANNOT_START = 126;
+
+  private static Supplier<Adapter> adapters = JdkAdapter::new;
 
   private Main() {}
 
@@ -29,6 +35,12 @@ public final class Main {
       System.err.println(lack);
       System.exit(CANNOT_START);
     }
+    System.setOut(System.err); // a subject may log
+    if (Boolean.getBoolean("poolprobe.subject")) {
+      Supervisor.startCleaner();
+      JvmThreads.noteOurOwn();
+      adapters = Prepare::newAdapter;
+    }
     if (args[0].equals("--serve")) {
       serve();
     } else {
@@ -36,6 +48,13 @@ public final class Main {
     }
     // An orderly exit would wait for any thread that a scenario left behind.
     Runtime.getRuntime().halt(0);
+  }
+
+  /** Ends the whole check: no scenario could do better. */
+  static Error cannotStart(Throwable cause) {
+    System.err.println(Prepare.explain(cause));
+    Runtime.getRuntime().halt(CANNOT_START);
+    return new Thrown.Abandoned();
   }
 
   private static void serve() throws IOException, InterruptedException {
@@ -54,7 +73,8 @@ public final class Main {
     try {
       var scenario = new Node(JsonParser.parseString(text).getAsJsonObject());
       WarmUp.before(scenario);
-      answer = new Supervisor(new Run(scenario)).supervise();
+      answer = new Supervisor(new Run(scenario, adapters)).supervise();
+      answer.add("lacks", Json.of(adapters.get().lacks()));
     } catch (RuntimeException e) {
       answer = Json.object("error", "not a scenario as `poolprobe` hands them over: " + e);
     }

@@ -1,28 +1,49 @@
 package poolprobe;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 
 /**
- * Finds the task inside whatever a pool queues. A FutureTask lets go of its function once it is
- * done or cancelled, so each one is looked into when first seen, and remembered.
+ * Finds the task inside whatever a pool queues, by following the fields that hold a Runnable, a
+ * Callable or a Future. A FutureTask lets go of its function once it is done or cancelled, so each
+ * object is looked into when first seen, and remembered.
  */
 final class Names {
   interface Named {
     String name();
   }
 
+  /** No task can have this name, since it is longer than a scenario's names may be. */
+  static final String UNKNOWN = "?".repeat(300);
+
   private record Contents(String name, Future<?> wrapped) {}
 
-  private static final Field FUTURE_FUNCTION = open(FutureTask.class, "callable");
-  private static final Class<?> ADAPTER = Executors.callable(new Thread()).getClass();
-  private static final Field ADAPTED = open(ADAPTER, "task");
+  private static final Contents NOTHING = new Contents(UNKNOWN, null);
+
+  private static final ClassValue<List<Field>> REFERENCES = new ClassValue<>() {
+    @Override
+    protected List<Field> computeValue(Class<?> type) {
+      List<Field> fields = new ArrayList<>();
+      // Inherited fields first: a FutureTask's function says more than what a subclass adds.
+      if (type.getSuperclass() != null) {
+        fields.addAll(get(type.getSuperclass()));
+      }
+      for (Field field : type.getDeclaredFields()) {
+        if (!field.getType().isPrimitive() && !Modifier.isStatic(field.getModifiers())
+            && field.trySetAccessible()) {
+          fields.add(field);
+        }
+      }
+      return fields;
+    }
+  };
 
   private final Map<Object, Contents> known = new IdentityHashMap<>();
 
@@ -34,12 +55,8 @@ final class Names {
       return named.name();
     }
     if (!known.containsKey(queued)) {
-      Object inside = read(FUTURE_FUNCTION, queued);
-      if (ADAPTER.isInstance(inside)) {
-        inside = read(ADAPTED, inside);
-      }
-      known.put(
-          queued, new Contents(of(inside), inside instanceof Future<?> future ? future : null));
+      known.put(queued, NOTHING); // ends a cycle
+      known.put(queued, lookInto(queued));
     }
     return known.get(queued).name();
   }
@@ -63,14 +80,20 @@ final class Names {
     return known.get(future).wrapped();
   }
 
-  private static Field open(Class<?> type, String name) {
-    try {
-      Field field = type.getDeclaredField(name);
-      field.setAccessible(true);
-      return field;
-    } catch (NoSuchFieldException e) {
-      throw new IllegalStateException("this JDK's " + type.getName() + " has no field " + name, e);
+  private Contents lookInto(Object wrapper) {
+    for (Field field : REFERENCES.get(wrapper.getClass())) {
+      Object inside = read(field, wrapper);
+      boolean mayHoldATask =
+          inside instanceof Runnable || inside instanceof Callable || inside instanceof Future;
+      if (mayHoldATask && !(inside instanceof Thread || inside instanceof Executor)
+          && !of(inside).equals(UNKNOWN)) {
+        Future<?> wrapped = inside instanceof Future<?> future ? future
+            : inside instanceof Named                          ? null
+                                                               : known.get(inside).wrapped();
+        return new Contents(of(inside), wrapped);
+      }
     }
+    return NOTHING;
   }
 
   private static Object read(Field field, Object owner) {

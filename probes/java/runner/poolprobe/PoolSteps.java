@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 
 /** One step on an executor. */
 final class PoolSteps {
@@ -26,13 +25,13 @@ final class PoolSteps {
 
   Object perform(Frame frame) throws Exception {
     switch (step.text("do")) {
-      case "execute" -> pool.naming.execute(Steps.runnable(run, step));
-      case "submit" -> run.publish(task, pool.service.submit((Callable<String>) run.task(task)));
+      case "execute" -> execute(Steps.runnable(run, step));
+      case "submit" -> run.publish(task, pool.calls.submit((Callable<String>) run.task(task)));
       case "completion_submit" -> run.publish(task, pool.completions.submit(run.task(task)));
       case "schedule", "schedule_at_fixed_rate", "schedule_with_fixed_delay" ->
-        run.publish(task, run.timers.schedule((ScheduledExecutorService) pool.service, step));
-      case "shutdown" -> pool.service.shutdown();
-      case "purge" -> pool.executor().purge();
+        run.publish(task, run.timers.schedule(pool, step));
+      case "shutdown" -> pool.calls.shutdown();
+      case "purge" -> pool.calls.purge();
       case "set" -> pool.set(step);
       case "run_returned" -> {
         run.deliberate.sawReturned(pool.returned);
@@ -51,8 +50,8 @@ final class PoolSteps {
       case "invoke_any" ->
         run.waiting(step,
             ()
-                -> pool.naming.invokeAny(tasks()),
-            millis -> pool.naming.invokeAny(tasks(), millis, MILLISECONDS));
+                -> pool.invoker.invokeAny(tasks()),
+            millis -> pool.invoker.invokeAny(tasks(), millis, MILLISECONDS));
       case "shutdown_now" -> {
         List<Runnable> returned = shutdownNow();
         pool.returned = returned;
@@ -61,9 +60,9 @@ final class PoolSteps {
       case "await_termination" -> awaitTermination();
       case "stop_gracefully" -> stopGracefully();
       case "cancel_returned" -> cancelReturned();
-      case "remove" -> pool.executor().remove(Steps.runnable(run, step));
-      case "prestart_core_thread" -> pool.executor().prestartCoreThread();
-      case "prestart_all_core_threads" -> pool.executor().prestartAllCoreThreads();
+      case "remove" -> pool.calls.remove(Steps.runnable(run, step));
+      case "prestart_core_thread" -> pool.calls.prestartCoreThread();
+      case "prestart_all_core_threads" -> pool.calls.prestartAllCoreThreads();
       case "completion_take" -> run.names.of(pool.completions.take());
       case "completion_poll" ->
         run.names.of(run.waiting(
@@ -72,8 +71,13 @@ final class PoolSteps {
     };
   }
 
+  private void execute(Runnable runnable) {
+    run.names.of(runnable); // before anything can cancel it
+    pool.calls.execute(runnable);
+  }
+
   private Object onQueue(Frame frame) throws Exception {
-    BlockingQueue<Runnable> queue = pool.executor().getQueue();
+    BlockingQueue<Runnable> queue = pool.calls.getQueue();
     return switch (step.text("do")) {
       case "enqueue" ->
         step.has("timeout_ms") ? insert(queue, run.task(task)) : queue.offer(run.task(task));
@@ -119,8 +123,8 @@ final class PoolSteps {
     List<Task> tasks = tasks();
     List<Future<String>> futures = run.waiting(step,
         ()
-            -> pool.naming.invokeAll(tasks),
-        millis -> pool.naming.invokeAll(tasks, millis, MILLISECONDS));
+            -> pool.invoker.invokeAll(tasks),
+        millis -> pool.invoker.invokeAll(tasks, millis, MILLISECONDS));
     List<String> states = new ArrayList<>();
     for (int i = 0; i < tasks.size(); i++) {
       run.publish(tasks.get(i).name(), futures.get(i));
@@ -130,7 +134,7 @@ final class PoolSteps {
   }
 
   private List<Runnable> shutdownNow() {
-    List<Runnable> returned = pool.service.shutdownNow();
+    List<Runnable> returned = pool.calls.shutdownNow();
     run.names.ofAll(returned); // before anything can cancel them
     if (step.has("as")) {
       run.deliberate.sawReturned(returned);
@@ -155,7 +159,7 @@ final class PoolSteps {
 
   /** The JDK has no such call; this is the sequence that services write by hand. */
   private JsonObject stopGracefully() throws Exception {
-    pool.service.shutdown();
+    pool.calls.shutdown();
     List<Runnable> neverStarted = List.of();
     boolean interrupted = false;
     boolean terminated = false;
@@ -168,11 +172,11 @@ final class PoolSteps {
       if (!terminated) {
         neverStarted = shutdownNow();
         neverStarted.forEach(this::cancelInsideOut);
-        terminated = interrupted ? pool.service.isTerminated() : awaitTermination();
+        terminated = interrupted ? pool.calls.isTerminated() : awaitTermination();
       }
     } catch (InterruptedException e) {
       interrupted = true;
-      terminated = pool.service.isTerminated();
+      terminated = pool.calls.isTerminated();
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();

@@ -10,6 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /**
  * One run of one scenario: its parts, and its answer once there is one.
@@ -19,6 +20,11 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Run {
   final Node scenario;
+  final Supplier<Adapter> adapters;
+
+  /** Whether the pools are the JDK's own. */
+  final boolean isReference;
+
   final Journal journal = new Journal();
   final Names names = new Names();
   final Deliberate deliberate = new Deliberate();
@@ -41,8 +47,10 @@ final class Run {
   private final Random jitter;
   private volatile JsonObject answer;
 
-  Run(Node scenario) {
+  Run(Node scenario, Supplier<Adapter> adapters) {
     this.scenario = scenario;
+    this.adapters = adapters;
+    isReference = adapters.get() instanceof JdkAdapter;
     clock = new Clock(this);
     hooks = new Hooks(this);
     Node options = scenario.child("options");
@@ -59,7 +67,11 @@ final class Run {
   }
 
   Pool pool(Node step) {
-    return pools.get(poolKey(step));
+    Pool pool = pools.get(poolKey(step));
+    if (pool == null) {
+      throw fail("a hook uses the pool while its constructor is still running");
+    }
+    return pool;
   }
 
   Task task(String name) {
@@ -73,7 +85,7 @@ final class Run {
   Future<?> future(String task) {
     Future<?> future = futures.get(task);
     if (future == null) {
-      throw fail("no future of " + task + " exists yet");
+      throw fail("task " + task + " has no future yet");
     }
     return future;
   }
@@ -111,6 +123,12 @@ final class Run {
   /** Ends the run with an error. The caller throws the result. */
   Error fail(String cause) {
     finish(Json.object("error", cause));
+    return new Thrown.Abandoned();
+  }
+
+  /** Ends the run as unsupported. The caller throws the result. */
+  Error end(Unsupported lack) {
+    finish(Json.object("unsupported", lack.getMessage()));
     return new Thrown.Abandoned();
   }
 

@@ -8,9 +8,14 @@ import java.util.List;
 final class Script implements Runnable {
   private static final int TRACED_STEPS = 200;
 
+  /** Stands for a step while the pools are built, in which a hook may hold main. */
+  private static final int BUILDING = Integer.MAX_VALUE;
+
   private final Run run;
-  private volatile int currentStep = -1;
-  private String place = "pool";
+  private volatile int currentStep = BUILDING;
+
+  /** Null while the pools are being built. */
+  private volatile String place;
 
   Script(Run run) {
     this.run = run;
@@ -30,36 +35,46 @@ final class Script implements Runnable {
         takeSteps(trace, tracing ? TRACED_STEPS : 0);
       }
       JsonObject answer = Json.object("observations", run.journal.observations());
+      if (answer.toString().contains(Json.of(Names.UNKNOWN).toString())) {
+        run.end(new Unsupported("way to tell which task a queued object holds"));
+      }
+      if (!run.fields.missing.isEmpty()) {
+        answer.add("missing", Json.of(run.fields.missing));
+      }
       if (tracing) {
         answer.add("trace", trace);
       }
       run.finish(answer);
     } catch (Throwable thrown) {
-      run.fail(place + " threw " + run.interpreter.describe(thrown)
-          + " on main, and has no \"as\" to record it");
+      JsonObject description = run.interpreter.describe(thrown);
+      run.fail(place == null ? "the pool's constructor threw " + description + "; " + thrown
+                             : place + " threw " + description + " and has no `as` to record it");
     }
   }
 
-  private boolean buildPools() {
+  private boolean buildPools() throws Exception {
     Node first = run.scenario.child("pool");
     if (!run.interpreter.record(first.text("as"), false, () -> build("", first))) {
       return false;
     }
     Node others = run.scenario.child("pools");
     for (String key : others.keys()) {
-      place = "pools." + key;
       build(key, others.child(key));
     }
     return true;
   }
 
-  private String build(String key, Node spec) {
-    run.pools.put(key, new Pool(run, key, spec));
+  private String build(String key, Node spec) throws Exception {
+    var pool = new Pool(run, key, spec, run.adapters.get());
+    run.pools.put(key, pool);
+    pool.finishSetUp(spec);
     return Interpreter.OK;
   }
 
   private void takeSteps(JsonArray trace, int tracedSteps) {
     var settler = new Settler(run);
+    currentStep = -1;
+    settler.awaitSettled();
     List<Node> steps = run.scenario.children("steps");
     for (int i = 0; i < steps.size() && !run.isOver(); i++) {
       place = "steps[" + i + "]";

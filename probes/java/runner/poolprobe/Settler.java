@@ -1,9 +1,12 @@
 package poolprobe;
 
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
 
@@ -18,7 +21,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Settler {
   private static final long PAUSE_NANOS = 20_000;
   private static final long LONGEST_SECONDS = 5;
-  private static final ThreadMXBean CPU_CLOCKS = ManagementFactory.getThreadMXBean();
+  private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
   private final Run run;
 
@@ -29,9 +32,9 @@ final class Settler {
   /** Why this system cannot be used, or null. */
   static String whatIsLacking() {
     int changes = 0;
-    for (int i = 0; i < 20 && CPU_CLOCKS.isThreadCpuTimeSupported(); i++) {
-      long before = CPU_CLOCKS.getCurrentThreadCpuTime();
-      changes += CPU_CLOCKS.getCurrentThreadCpuTime() != before ? 1 : 0;
+    for (int i = 0; i < 20 && THREADS.isThreadCpuTimeSupported(); i++) {
+      long before = THREADS.getCurrentThreadCpuTime();
+      changes += THREADS.getCurrentThreadCpuTime() != before ? 1 : 0;
     }
     return changes > 2 && KernelThread.VM != null && KernelThread.VM.switchCounts() != null
         ? null
@@ -58,12 +61,12 @@ final class Settler {
   }
 
   boolean isSettled() {
-    List<ScenarioThread> others = others();
+    List<Actor> others = others();
     if (others.isEmpty()) {
       return true;
     }
-    for (ScenarioThread thread : others) {
-      if (!isWaiting(thread)) {
+    for (Actor actor : others) {
+      if (!isWaiting(actor.thread, others)) {
         return false;
       }
     }
@@ -71,49 +74,85 @@ final class Settler {
     if (before.contains(null)) {
       return false;
     }
+    boolean anyUnknownToKernel = false;
     for (int i = others.size() - 1; i >= 0; i--) {
       KernelThread kernel = others.get(i).kernel;
-      if (!(before.get(i) instanceof Activity)
-          && (kernel == null || !kernel.isAsleep() || !isWaiting(others.get(i)))) {
+      if (before.get(i) instanceof Activity) {
+        continue;
+      }
+      anyUnknownToKernel |= kernel == null;
+      if ((kernel != null && !kernel.isAsleep()) || !isWaiting(others.get(i).thread, others)) {
         return false;
       }
+    }
+    if (anyUnknownToKernel && (run.isReference || !JvmThreads.areAllOthersAsleep(kernelIds()))) {
+      return false;
     }
     return KernelThread.VM.isAsleep() && others().equals(others) && stampsOf(others).equals(before);
   }
 
-  private List<ScenarioThread> others() {
-    List<ScenarioThread> others = run.threads.live();
-    others.remove(Thread.currentThread());
+  private List<Actor> others() {
+    List<Actor> others = run.threads.live();
+    others.removeIf(actor -> actor.thread == Thread.currentThread());
     return others;
   }
 
+  private Set<String> kernelIds() {
+    Set<String> ids = new HashSet<>();
+    for (Actor actor : run.threads.live()) {
+      if (actor.kernel != null) {
+        ids.add(actor.kernel.id);
+      }
+    }
+    return ids;
+  }
+
   /** The last is the VM thread's. */
-  private static List<Object> stampsOf(List<ScenarioThread> threads) {
+  private static List<Object> stampsOf(List<Actor> actors) {
     List<Object> stamps = new ArrayList<>();
-    for (ScenarioThread thread : threads) {
-      stamps.add(stampOf(thread));
+    for (Actor actor : actors) {
+      stamps.add(stampOf(actor));
     }
     stamps.add(KernelThread.VM.switchCounts());
     return stamps;
   }
 
   /** Null if the thread is known to be awake. */
-  @SuppressWarnings("deprecation") // threadId() is not in JDK 17
-  private static Object stampOf(ScenarioThread thread) {
+  private static Object stampOf(Actor actor) {
     // Only `open` and an interrupt end a wait at a gate, and both show here, which spares asking
     // the kernel about thousands of threads. The order of the reads matters: a thread that has
     // taken its interrupt is no longer waiting in the same activity.
-    Activity activity = thread.activity;
+    Activity activity = actor.activity;
     CountDownLatch gate = activity == null ? null : activity.gate;
     if (gate != null) {
-      boolean held = gate.getCount() > 0 && !thread.isInterrupted() && isWaiting(thread);
-      return held && thread.activity == activity ? activity : null;
+      boolean held = gate.getCount() > 0 && !actor.thread.isInterrupted() && isParked(actor.thread);
+      return held && actor.activity == activity ? activity : null;
     }
-    return CPU_CLOCKS.getThreadCpuTime(thread.getId());
+    return THREADS.getThreadCpuTime(idOf(actor.thread));
   }
 
-  private static boolean isWaiting(Thread thread) {
+  /**
+   * A subject's thread may also wait in a native call, such as a selector's, or for a monitor. That
+   * counts only if one of `watched` holds it, since the thread that looks is about to let go.
+   */
+  private boolean isWaiting(Thread thread, List<Actor> watched) {
+    if (isParked(thread) || run.isReference) {
+      return isParked(thread);
+    }
+    ThreadInfo info = THREADS.getThreadInfo(idOf(thread));
+    if (info == null || info.getThreadState() != Thread.State.BLOCKED) {
+      return info != null && info.isInNative();
+    }
+    return watched.stream().anyMatch(actor -> idOf(actor.thread) == info.getLockOwnerId());
+  }
+
+  private static boolean isParked(Thread thread) {
     Thread.State state = thread.getState();
     return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
+  }
+
+  @SuppressWarnings("deprecation") // threadId() is not in JDK 17
+  private static long idOf(Thread thread) {
+    return thread.getId();
   }
 }

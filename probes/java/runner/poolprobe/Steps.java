@@ -59,12 +59,17 @@ final class Steps {
   /** The step's task, or with `future` that task's future. */
   static Runnable runnable(Run run, Node step) {
     String task = step.text("task");
-    return step.flag("future") ? (Runnable) run.future(task) : run.task(task);
+    if (!step.flag("future")) {
+      return run.task(task);
+    }
+    if (run.future(task) instanceof Runnable runnable) {
+      return runnable;
+    }
+    throw new Unsupported("future that can be run");
   }
 
-  private static void await(CountDownLatch gate, boolean interruptible)
-      throws InterruptedException {
-    ScenarioThread.current().activity.gate = gate;
+  private void await(CountDownLatch gate, boolean interruptible) throws InterruptedException {
+    run.threads.current().activity.gate = gate;
     boolean interrupted = false;
     do {
       try {

@@ -26,6 +26,9 @@ final class Supervisor {
   /** Cleaning takes the pools' locks, which a deadlocked scenario may hold for ever. */
   private static final ExecutorService CLEANER = Executors.newSingleThreadExecutor();
 
+  /** Threads of a subject's own that a JVM may carry from one scenario to the next. */
+  private static final int MOST_LEFT_BEHIND = 16;
+
   private final Run run;
   private final Settler settler;
   private int samplesInLivelock;
@@ -33,6 +36,10 @@ final class Supervisor {
   Supervisor(Run run) {
     this.run = run;
     settler = new Settler(run);
+  }
+
+  static void startCleaner() {
+    CLEANER.execute(() -> {});
   }
 
   JsonObject supervise() throws InterruptedException {
@@ -78,7 +85,8 @@ final class Supervisor {
       run.lookForDeliberateDifferences();
       run.clock.supervisorSawSettled(events);
     } else if (run.clock.events() == events) {
-      run.fail("stuck: main " + blocked.describeWait() + " (steps[" + step + "])" + otherWaiters());
+      run.fail("stuck: main " + blocked.describeWait()
+          + (blocked.isInScript() ? " (steps[" + step + "])" : "") + otherWaiters());
     }
     return true;
   }
@@ -91,6 +99,7 @@ final class Supervisor {
   private void lookForLivelock() {
     boolean unlinking = run.threads.live()
                             .stream()
+                            .map(actor -> actor.thread)
                             .filter(thread -> thread.getState() == Thread.State.RUNNABLE)
                             .flatMap(thread -> Arrays.stream(thread.getStackTrace()))
                             .anyMatch(frame
@@ -107,10 +116,10 @@ final class Supervisor {
 
   private String otherWaiters() {
     List<String> waiters = new ArrayList<>();
-    for (ScenarioThread thread : run.threads.live()) {
-      Activity activity = thread.activity;
-      if (activity != null && thread != run.threads.main()) {
-        waiters.add("; " + thread.getName() + " " + activity.describeWait());
+    for (Actor actor : run.threads.live()) {
+      Activity activity = actor.activity;
+      if (activity != null && actor != run.threads.main()) {
+        waiters.add("; " + actor.name + " " + activity.describeWait());
       }
     }
     waiters.sort(null);
@@ -119,7 +128,7 @@ final class Supervisor {
         + (shown < waiters.size() ? "; and " + (waiters.size() - shown) + " more" : "");
   }
 
-  /** Returns whether every thread has ended. */
+  /** Returns whether the JVM is fit for another scenario. */
   private boolean cleanUp() throws InterruptedException {
     try {
       return CLEANER.submit(this::stopThreads).get(CLEAN_UP_SECONDS, SECONDS);
@@ -129,15 +138,21 @@ final class Supervisor {
   }
 
   /** Repeats, since a step that was under way can still reach a new wait or start a thread. */
-  private boolean stopThreads() throws InterruptedException {
-    for (List<ScenarioThread> live = run.threads.live(); !live.isEmpty();
-        live = run.threads.live()) {
+  private boolean stopThreads() throws Exception {
+    for (List<Actor> live = run.threads.live(); !live.isEmpty(); live = run.threads.live()) {
+      boolean wasAtRest = !run.isReference && settler.isSettled();
       run.gates.values().forEach(CountDownLatch::countDown);
-      live.forEach(Thread::interrupt);
+      live.forEach(actor -> actor.thread.interrupt());
       for (Pool pool : run.pools.values()) {
-        pool.service.shutdownNow();
+        pool.stop();
       }
-      NANOSECONDS.timedJoin(live.get(live.size() - 1), LOOK_EVERY_NANOS);
+      NANOSECONDS.timedJoin(live.get(live.size() - 1).thread, LOOK_EVERY_NANOS);
+      // A subject may have threads that nothing ends.
+      if (wasAtRest && settler.isSettled() && run.threads.live().equals(live)
+          && live.stream().allMatch(actor -> actor.activity == null)) {
+        live.stream().filter(actor -> actor.kernel != null).forEach(actor -> actor.kernel.close());
+        return live.size() <= MOST_LEFT_BEHIND;
+      }
     }
     return true;
   }

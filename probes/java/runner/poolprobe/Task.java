@@ -29,8 +29,8 @@ final class Task implements Runnable, Callable<String>, Names.Named {
   public String call() {
     run.jitter();
     run.clock.advance();
-    int turn = run.journal.taskStarted(name);
-    ScenarioThread thread = ScenarioThread.current();
+    Actor thread = run.threads.current();
+    int turn = run.journal.taskStarted(name, thread.name);
     String outer = thread.task;
     thread.task = name;
     try {

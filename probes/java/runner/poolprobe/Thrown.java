@@ -42,16 +42,25 @@ final class Thrown {
     };
   }
 
+  /** The keys are in the C++ runner's order, so that messages which quote it read alike. */
   static JsonObject describe(Throwable thrown) {
+    var description = new JsonObject();
     if (thrown instanceof Scripted) {
-      return Json.object("threw", thrown.getClass().getSuperclass().getSimpleName(), "message",
-          thrown.getMessage());
-    }
-    JsonObject description = Json.object("threw", thrown.getClass().getSimpleName());
-    if (thrown instanceof ExecutionException && thrown.getCause() != null) {
+      description.addProperty("message", thrown.getMessage());
+    } else if (thrown instanceof ExecutionException && thrown.getCause() != null) {
       description.add("cause", describe(thrown.getCause()));
     }
+    description.addProperty("threw", nearestJdkClass(thrown).getSimpleName());
     return description;
+  }
+
+  /** A subject's own kind of RejectedExecutionException is caught as the JDK's is. */
+  private static Class<?> nearestJdkClass(Throwable thrown) {
+    Class<?> type = thrown.getClass();
+    while (!type.getName().startsWith("java.")) {
+      type = type.getSuperclass();
+    }
+    return type;
   }
 
   /** Lets a checked exception leave a Runnable or a hook unwrapped. */

@@ -9,10 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Delayed;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ThreadPoolExecutor;
 
 /** Schedules tasks, and tells the clock of their runs. */
 final class Timers {
@@ -32,7 +29,7 @@ final class Timers {
 
   /** What one schedule step hands to the pool. */
   private final class Timer implements Runnable, Callable<String>, Names.Named {
-    final ExecutorService pool;
+    final Pool pool;
     final Task task;
     final boolean fixedRate;
     final long periodMillis;
@@ -40,7 +37,7 @@ final class Timers {
     volatile Future<?> future;
     volatile boolean running;
 
-    Timer(ExecutorService pool, Node step) {
+    Timer(Pool pool, Node step) {
       this.pool = pool;
       task = run.task(step.text("task"));
       fixedRate = step.text("do").equals("schedule_at_fixed_rate");
@@ -76,18 +73,18 @@ final class Timers {
     /** A preset hides its queue, but no worker takes a timer ahead of its time. */
     boolean isStillQueued() {
       return future != null
-          && (pool instanceof ThreadPoolExecutor executor
-                  ? executor.getQueue().contains(future)
-                  : ((Delayed) future).getDelay(NANOSECONDS) > 0);
+          && (pool.queue() != null ? pool.queue().contains(future)
+                                   : ((Delayed) future).getDelay(NANOSECONDS) > 0);
     }
 
     boolean isToCome() {
-      return !pool.isTerminated() && ((Delayed) future).getDelay(MILLISECONDS) > -OVERDUE_MILLIS
-          && (!future.isDone() || pool.isShutdown());
+      return !Pool.orElse(pool.calls::isTerminated, () -> false)
+          && ((Delayed) future).getDelay(MILLISECONDS) > -OVERDUE_MILLIS
+          && (!future.isDone() || Pool.orElse(pool.calls::isShutdown, () -> false));
     }
   }
 
-  Future<?> schedule(ScheduledExecutorService pool, Node step) {
+  Future<?> schedule(Pool pool, Node step) {
     var timer = new Timer(pool, step);
     long delay = step.number("delay_ms");
     if (timer.fixedRate) {
@@ -98,11 +95,12 @@ final class Timers {
     }
     timer.nextRun = run.clock.addTimer(delay);
     if (!step.has("period_ms")) {
-      timer.future = pool.schedule((Callable<String>) timer, delay, MILLISECONDS);
+      timer.future = pool.calls.schedule((Callable<String>) timer, delay, MILLISECONDS);
     } else if (timer.fixedRate) {
-      timer.future = pool.scheduleAtFixedRate(timer, delay, timer.periodMillis, MILLISECONDS);
+      timer.future = pool.calls.scheduleAtFixedRate(timer, delay, timer.periodMillis, MILLISECONDS);
     } else {
-      timer.future = pool.scheduleWithFixedDelay(timer, delay, timer.periodMillis, MILLISECONDS);
+      timer.future =
+          pool.calls.scheduleWithFixedDelay(timer, delay, timer.periodMillis, MILLISECONDS);
     }
     synchronized (this) {
       byFuture.put(timer.future, timer);
@@ -144,7 +142,7 @@ final class Timers {
       for (Timer timer : all()) {
         boolean isQueued = pool.queue() != null ? pool.queue().contains(timer.future)
                                                 : !timer.running && !timer.future.isDone();
-        if (timer.pool == pool.service && isQueued) {
+        if (timer.pool == pool && isQueued) {
           queued.add((Delayed) timer.future);
         }
       }

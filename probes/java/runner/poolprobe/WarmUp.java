@@ -6,11 +6,9 @@ import java.util.List;
 
 /**
  * Loads and links the runner and the executors, which would otherwise make a timed scenario late.
+ * It uses the JDK's own pools, so it needs nothing of the subject.
  */
 final class WarmUp {
-  private static final List<String> DURATIONS =
-      List.of("ms", "timeout_ms", "delay_ms", "period_ms", "keep_alive_ms");
-
   private static boolean done;
 
   private WarmUp() {}
@@ -19,7 +17,7 @@ final class WarmUp {
     if (!done && isTimed(scenario)) {
       done = true;
       var warmUp = new Node(JsonParser.parseString(SCENARIO).getAsJsonObject());
-      JsonObject answer = new Supervisor(new Run(warmUp)).supervise();
+      JsonObject answer = new Supervisor(new Run(warmUp, JdkAdapter::new)).supervise();
       if (answer.has("error")) {
         throw new AssertionError("the warm-up failed: " + answer);
       }
@@ -33,7 +31,7 @@ final class WarmUp {
       parts.add(scenario.child("pools").child(key));
     }
     for (Node part : parts) {
-      for (String key : DURATIONS) {
+      for (String key : Traits.DURATIONS) {
         if (part.has(key) && Clock.isNear(part.number(key))) {
           return true;
         }
