@@ -99,13 +99,13 @@ mutant(state_goes_backwards pools/control_word.hpp
 mutant(lifo_wake_up queues/idle_takers.hpp
   [[sleepers_.push_back(waiter);]] [[sleepers_.push_front(waiter);]])
 mutant(lost_wake_up queues/idle_takers.hpp
-  [[if (queue.has_task()) {]] [[if (false) {]])
+  [[must_sleep = !queue.has_task();]] [[must_sleep = true;]])
 mutant(burst_wakes_one_worker queues/idle_takers.hpp
   [[if (!sleepers_.empty() && queue.has_task()) task_added(lock);]] [[]])
 mutant(capacity_off_by_one queues/fifo_queue.cpp
   [[if (added - tail_.other_count >= capacity_) return refusal;]] [[if (added - tail_.other_count > capacity_) return refusal;]])
 mutant(hand_off_always_fair queues/hand_off_queue.cpp
-  [[fair_ ? list.push_back(waiter) : list.push_front(waiter);]] [[list.push_back(waiter);]])
+  [[fair_ ? list->push_back(waiter) : list->push_front(waiter);]] [[list->push_back(waiter);]])
 mutant(highest_priority_first queues/queues.cpp
   [[a.priority < b.priority]] [[a.priority > b.priority]])
 mutant(timeout_beats_a_hand_off threads/waiter.cpp
@@ -118,7 +118,7 @@ mutant(cancel_always_interrupts futures/future_state.cpp
 mutant(running_task_cannot_be_cancelled futures/future_state.cpp
   [[if (status_of(word) != kPending) return false;]] [[if ((word & ~kHasWaiters) != kPending) return false;]])
 mutant(cancels_interrupt_comes_late futures/future_state.cpp
-  [[const std::lock_guard wait_for_the_interrupt(mutex_);]] [[]])
+  [[const MutexLock wait_for_the_interrupt(mutex_);]] [[]])
 mutant(get_misses_the_result futures/future_state.cpp
   [[if (status_of(word_.fetch_or(kHasWaiters)) != kPending) return true;]] [[word_.fetch_or(kHasWaiters);]])
 mutant(timed_get_cancels futures/future_state.cpp

@@ -26,8 +26,8 @@ class CountDownLatch {
   bool wait(Duration timeout, bool interruptible);
 
   mutable detail::Mutex mutex_;
-  detail::WaitList waiters_;
-  int count_;
+  detail::WaitList waiters_ JUC_GUARDED_BY(mutex_);
+  int count_ JUC_GUARDED_BY(mutex_);
 };
 
 // Java's fair semaphore.
@@ -44,8 +44,8 @@ class Semaphore {
 
  private:
   mutable detail::Mutex mutex_;
-  detail::WaitList waiters_;
-  int permits_;
+  detail::WaitList waiters_ JUC_GUARDED_BY(mutex_);
+  int permits_ JUC_GUARDED_BY(mutex_);
 };
 
 // A condition variable for any lock, such as std::unique_lock<std::mutex>.
@@ -64,7 +64,7 @@ class Condition {
   bool wait(Task unlock, Task relock, Duration timeout);
 
   detail::Mutex mutex_;
-  detail::WaitList waiters_;
+  detail::WaitList waiters_ JUC_GUARDED_BY(mutex_);
 };
 
 }  // namespace juc

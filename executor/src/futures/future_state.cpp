@@ -1,8 +1,7 @@
 #include "juc/detail/future_state.hpp"
 
-#include <mutex>
-
 #include "juc/detail/cleanup.hpp"
+#include "os/mutex_lock.hpp"
 #include "threads/last_resort.hpp"
 #include "threads/waiter.hpp"
 
@@ -42,7 +41,7 @@ bool FutureState::release_claim(Status status) {
       return true;
     }
   }
-  const std::lock_guard wait_for_the_interrupt(mutex_);
+  const MutexLock wait_for_the_interrupt(mutex_);
   return false;
 }
 
@@ -114,12 +113,12 @@ bool FutureState::wait_for(Duration timeout) {
   if (std::exchange(found_done, 0) > 1) platform::linger(/*microseconds=*/6);
   if (waiter.thread.spin().until([this] { return status() != kPending; })) return true;
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (status_of(word_.fetch_or(kHasWaiters)) != kPending) return true;
     waiters_.push_back(waiter);
   }
   const Instant start = platform::now();
-  const bool woken = waiter.await(waiters_, mutex_, deadline);
+  const bool woken = waiter.await(&waiters_, mutex_, deadline);
   waiter.thread.spin().slept_since(start);
   return woken || status() != kPending;
 }

@@ -13,7 +13,7 @@ constinit int cached_process_id = 0;
 
 namespace {
 
-constinit std::mutex stocks;
+constinit StockMutex stocks;
 constinit pthread_key_t exit_key{};
 constinit std::atomic<bool> has_exit_key{false};
 constinit thread_local std::array<void (*)(), 2> exit_hooks{};
@@ -28,8 +28,9 @@ void run_exit_hooks(void* /*unused*/) {
 [[gnu::constructor(101)]] void on_load() {
   cached_process_id = getpid();
   has_exit_key = pthread_key_create(&exit_key, run_exit_hooks) == 0;
-  pthread_atfork([] { stocks.lock(); }, [] { stocks.unlock(); },
-                 [] {
+  pthread_atfork([]() JUC_ACQUIRES(stocks) { stocks.lock(); },
+                 []() JUC_RELEASES(stocks) { stocks.unlock(); },
+                 []() JUC_RELEASES(stocks) {
                    cached_process_id = getpid();
                    stocks.unlock();
                  });
@@ -42,7 +43,7 @@ void run_exit_hooks(void* /*unused*/) {
 
 }  // namespace
 
-std::mutex& stock_mutex() { return stocks; }
+StockMutex& stock_mutex() { return stocks; }
 
 bool call_at_thread_exit(ExitHook hook, void (*clean_up)()) {
   if (!has_exit_key || pthread_setspecific(exit_key, &exit_hooks) != 0) return false;

@@ -4,13 +4,25 @@
 
 #include <mutex>
 
+#include "juc/detail/lock_annotations.hpp"
+
 namespace juc::detail {
 
 // getpid(), without the system call.
 extern int cached_process_id;
 
+// A std::mutex that the analysis can follow.
+class JUC_LOCKABLE StockMutex {
+ public:
+  void lock() JUC_ACQUIRES() { mutex_.lock(); }
+  void unlock() JUC_RELEASES() { mutex_.unlock(); }
+
+ private:
+  std::mutex mutex_;
+};
+
 // Guards the process-wide stocks of memory. It is free in the child of a fork.
-std::mutex& stock_mutex();
+StockMutex& stock_mutex();
 
 // In the order that they are called.
 enum class ExitHook { kThreadState, kBlockCache };

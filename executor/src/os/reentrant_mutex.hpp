@@ -8,9 +8,9 @@
 
 namespace juc::detail {
 
-class ReentrantMutex {
+class JUC_LOCKABLE ReentrantMutex {
  public:
-  void lock() {
+  void lock() JUC_ACQUIRES() {
     if (!is_held_by_this_thread()) {
       mutex_.lock();
       holder_.store(&platform::thread_slot(), std::memory_order_relaxed);
@@ -18,7 +18,7 @@ class ReentrantMutex {
     ++depth_;
   }
 
-  void unlock() {
+  void unlock() JUC_RELEASES() {
     if (--depth_ > 0) return;
     holder_.store(nullptr, std::memory_order_relaxed);
     mutex_.unlock();
@@ -32,7 +32,7 @@ class ReentrantMutex {
  private:
   Mutex mutex_;
   std::atomic<const void*> holder_{nullptr};  // its slot, since making a ThreadState could fail
-  int depth_ = 0;
+  int depth_ JUC_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace juc::detail

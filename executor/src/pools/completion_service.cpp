@@ -1,10 +1,10 @@
 #include "juc/completion_service.hpp"
 
 #include <list>
-#include <mutex>
 
 #include "futures/wrapper_future.hpp"
 #include "juc/synchronizers.hpp"
+#include "os/mutex_lock.hpp"
 
 namespace juc::detail {
 
@@ -16,7 +16,7 @@ class Deliveries {
 
   void add(Node& node) {
     {
-      const std::lock_guard lock(mutex_);
+      const MutexLock lock(mutex_);
       finished_.splice(finished_.end(), node);
     }
     count_.release();
@@ -30,14 +30,14 @@ class Deliveries {
  private:
   std::optional<FutureRef> take_if(bool is_there) {
     if (!is_there) return std::nullopt;
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     FutureRef first = std::move(finished_.front());
     finished_.pop_front();
     return first;
   }
 
   Mutex mutex_;
-  Node finished_;
+  Node finished_ JUC_GUARDED_BY(mutex_);
   Semaphore count_{0};
 };
 

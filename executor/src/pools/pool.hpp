@@ -15,11 +15,11 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "juc/synchronizers.hpp"
 #include "juc/thread_pool_executor.hpp"
+#include "os/mutex_lock.hpp"
 #include "os/reentrant_mutex.hpp"
 #include "pools/control_word.hpp"
 #include "pools/replaceable.hpp"
@@ -46,7 +46,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   template <class Reader>
   auto read_roster(Reader read) {
     if (is_inherited()) return decltype(read(roster_))();
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     return read(roster_);
   }
 
@@ -88,15 +88,15 @@ class Pool : public std::enable_shared_from_this<Pool> {
   // Takes out any queued task, due or not.
   virtual Task take_any() { return queue_->poll(); }
 
-  bool add_idle_worker(const Limit& limit);
-  bool add_worker(Task& first_task, const Limit& limit);
+  bool add_idle_worker(const Limit& limit) JUC_EXCLUDES(mutex_);
+  bool add_worker(Task& first_task, const Limit& limit) JUC_EXCLUDES(mutex_);
   bool may_add_worker(Control seen, bool has_task) const;
-  bool start_worker(const std::shared_ptr<Worker>& worker);
+  bool start_worker(const std::shared_ptr<Worker>& worker) JUC_EXCLUDES(mutex_);
   void undo_add_worker(Worker* worker);
 
   void work(Worker& worker);
   void run_tasks(Worker& worker);
-  void run_task(Worker& worker, Task& task);
+  void run_task(Worker& worker, Task& task) JUC_EXCLUDES(mutex_);
   void run_with_hooks(Task& task) const;
   Task task_at_hand(const ThreadState& self);
   Task wait_for_task();
@@ -109,9 +109,9 @@ class Pool : public std::enable_shared_from_this<Pool> {
   void interrupt_idle_workers();
   std::vector<Task> take_everything();
   void abandon_queue() noexcept;
-  void request_stops();
-  void join_finished_workers();
-  void join_workers();
+  void request_stops() JUC_EXCLUDES(mutex_);
+  void join_finished_workers() JUC_EXCLUDES(mutex_);
+  void join_workers() JUC_EXCLUDES(mutex_);
   void stop_attending() noexcept;
 
   // Read for every task, and rarely written.
@@ -133,7 +133,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   std::atomic<int> attendants_{1};
 
   ReentrantMutex mutex_;
-  Roster roster_;
+  Roster roster_ JUC_GUARDED_BY(mutex_);
   std::shared_ptr<Pool> never_freed_;  // itself, once an inherited pool is closed
 };
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "juc/detail/cleanup.hpp"
+#include "os/mutex_lock.hpp"
 #include "pools/pool.hpp"
 #include "queues/hand_off_queue.hpp"
 #include "threads/last_resort.hpp"
@@ -113,7 +114,7 @@ bool Pool::add_worker(Task& first_task, const Limit& limit) {
 
 void Pool::undo_add_worker(Worker* worker) {
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     const bool was_enrolled = worker != nullptr && worker->was_enrolled;
     if (was_enrolled && !worker->is_present) return;  // close() has seen to it
     if (was_enrolled) {
@@ -133,7 +134,7 @@ bool Pool::start_worker(const std::shared_ptr<Worker>& worker) {
   const auto thread = std::make_shared<ThreadState>(std::move(*spec));
   {
     // The factory took its time, and may even have shut the pool down.
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     const Control seen = control();
     if (seen.is_stopped() || (!seen.is_running() && worker->first_task)) return false;
     roster_.enrol(worker);

@@ -2,6 +2,7 @@
 #include <iterator>
 
 #include "juc/detail/cleanup.hpp"
+#include "os/mutex_lock.hpp"
 #include "pools/pool.hpp"
 #include "queues/queue_base.hpp"
 #include "threads/last_resort.hpp"
@@ -37,7 +38,7 @@ std::vector<Task> Pool::take_everything() {
 void Pool::shutdown() {
   if (is_inherited()) return;
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     control_.advance_to(RunState::kShutdown);
     roster_.interrupt_idle();
   }
@@ -51,7 +52,7 @@ std::vector<Task> Pool::shutdown_now() {
   if (is_inherited()) return never_started;
   {
     const Cleanup after_the_unlock([this] { request_stops(); });
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     control_.advance_to(RunState::kStop);
     roster_.interrupt_all();
     never_started = take_everything();
@@ -72,12 +73,14 @@ void Pool::try_terminate() {
   Control seen = control();
   while (seen.state() < RunState::kTidying && has_nothing_left_to_run(seen)) {
     const auto keep_alive = shared_from_this();  // the hook may destroy the executor
-    std::unique_lock lock(mutex_);
     if (seen.workers() > 0) {
-      roster_.interrupt_first_if_idle();
-      lock.unlock();
+      {
+        const MutexLock lock(mutex_);
+        roster_.interrupt_first_if_idle();
+      }
       return request_stops();
     }
+    const MutexLock lock(mutex_);
     if (!control_.try_change_state(seen, RunState::kTidying)) continue;
 
     const Cleanup even_if_the_hook_throws([this] {

@@ -1,5 +1,6 @@
 // The life of a worker.
 #include "juc/detail/cleanup.hpp"
+#include "os/mutex_lock.hpp"
 #include "pools/pool.hpp"
 #include "threads/last_resort.hpp"
 
@@ -24,6 +25,7 @@ void Pool::work(Worker& worker) {
 }
 
 void Pool::run_tasks(Worker& worker) {
+  worker.busy.assume_held();  // since the Worker was made, on the thread that started this one
   if (Task task = std::move(worker.first_task)) run_task(worker, task);
   while (true) {
     while (Task task = task_at_hand(*worker.thread)) run_task(worker, task);
@@ -124,7 +126,7 @@ void Pool::leave(Worker& worker, bool killed) {
   const Cleanup free_the_stacks_of_others([this] { join_finished_workers(); });
   if (killed) control_.give_up_place();
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     roster_.strike_off(worker);
     // No more of the pool's wake-ups can come. One that the worker never used must not reach hooks.
     if (!killed && !worker.was_interrupted_when_busy && !control().is_stopped())

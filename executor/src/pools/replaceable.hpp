@@ -3,12 +3,12 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <utility>
 
 #include "juc/detail/mutex.hpp"
 #include "juc/identity.hpp"
 #include "juc/rejection_policies.hpp"
+#include "os/mutex_lock.hpp"
 
 namespace juc::detail {
 
@@ -20,7 +20,7 @@ class Replaceable {
   std::shared_ptr<const Function> get() const {
     // Most pools have a ready-made policy, and so never lock or count here.
     if (const Function* immortal = immortal_.load()) return {std::shared_ptr<void>(), immortal};
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     return function_;
   }
 
@@ -28,7 +28,7 @@ class Replaceable {
     require_not_empty(function);
     const Function* immortal = immortal_twin_of(function);
     auto replacement = std::make_shared<const Function>(std::move(function));
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     function_.swap(replacement);  // the old one dies after the unlock
     immortal_.store(immortal);
   }
@@ -56,7 +56,7 @@ class Replaceable {
 
   Atomic<const Function*> immortal_{nullptr};
   mutable Mutex mutex_;
-  std::shared_ptr<const Function> function_;
+  std::shared_ptr<const Function> function_ JUC_GUARDED_BY(mutex_);
 };
 
 }  // namespace juc::detail

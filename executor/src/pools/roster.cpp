@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <mutex>
 
+#include "os/mutex_lock.hpp"
+
 namespace juc::detail {
 
 void Roster::enrol(const std::shared_ptr<Worker>& worker) {
@@ -25,8 +27,9 @@ void Roster::interrupt(Worker& worker) {
 }
 
 void Roster::interrupt_if_idle(Worker& worker) {
-  const std::unique_lock idle(worker.busy, std::try_to_lock);
-  if (idle) interrupt(worker);
+  if (!worker.busy.try_lock()) return;
+  const MutexLock keeps_it_idle(worker.busy, std::adopt_lock);
+  interrupt(worker);
 }
 
 void Roster::interrupt_all() {

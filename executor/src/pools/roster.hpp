@@ -27,7 +27,7 @@ struct alignas(kCacheLine) Worker {
   bool was_interrupted_when_busy = false;  // as of when it last went idle
   std::shared_ptr<ThreadState> thread;     // set before the thread starts
 
-  // The roster's own.
+  // The roster's own, under the pool's lock, which an annotation here has no way to name.
   bool was_enrolled = false;
   bool is_present = false;
   Workers::iterator place;

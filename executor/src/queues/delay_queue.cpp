@@ -1,7 +1,8 @@
 #include "queues/delay_queue.hpp"
 
 #include <algorithm>
-#include <mutex>
+
+#include "os/mutex_lock.hpp"
 
 namespace juc::detail {
 
@@ -18,17 +19,17 @@ void DelayQueue::add(TimerNode& node, DueTime due, Task task) {
 }
 
 Task DelayQueue::withdraw(TimerNode& node) {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return node.is_queued() ? heap_.erase(node) : Task();
 }
 
 Task DelayQueue::take_first() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return heap_.empty() ? Task() : heap_.erase(*heap_.front().node);
 }
 
 std::optional<AnyFuture> DelayQueue::find_next(const Predicate& matches, std::size_t& place) const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (place = std::min(place, heap_.size()); place > 0;) {
     const Task& task = heap_.entries()[--place].node->task;
     if (matches(task)) return task.future();
@@ -52,7 +53,7 @@ Task DelayQueue::take_due() {
 }
 
 Task DelayQueue::poll() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return take_due();
 }
 
@@ -60,7 +61,7 @@ Task DelayQueue::poll_for(Duration timeout) {
   ThreadState& self = ThreadState::current();
   self.throw_if_interrupted();
   const Instant deadline = deadline_after(timeout);
-  const auto stop_keeping_time = [&] {
+  const auto stop_keeping_time = [&]() JUC_REQUIRES(mutex_) {
     if (timekeeper_ == &self) timekeeper_ = nullptr;
   };
   while (true) {
@@ -85,7 +86,7 @@ Task DelayQueue::poll_for(Duration timeout) {
       takers_.push_back(waiter);
     }
     try {
-      waiter.await(takers_, mutex_, alarm);
+      waiter.await(&takers_, mutex_, alarm);
     } catch (const InterruptedException&) {
       WakingLock lock(mutex_);
       stop_keeping_time();
@@ -122,7 +123,7 @@ std::vector<TimerHeap::Entry> DelayQueue::first_matches(const Predicate& matches
 
 std::vector<Task> DelayQueue::drain(std::size_t limit) {
   std::vector<Task> due;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   due.reserve(std::min(limit, heap_.size()));
   while (due.size() < limit) {
     Task task = take_due();
@@ -134,13 +135,13 @@ std::vector<Task> DelayQueue::drain(std::size_t limit) {
 
 std::vector<TaskInfo> DelayQueue::snapshot(std::size_t limit) const {
   std::vector<TaskInfo> tasks;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (const auto& entry : first_matches(any_task, limit)) tasks.emplace_back(entry.node->task);
   return tasks;
 }
 
 int DelayQueue::size() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return static_cast<int>(heap_.size());
 }
 

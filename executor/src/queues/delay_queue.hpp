@@ -7,6 +7,7 @@
 // 2. So a new first timer wakes a taker, and so does a taker that leaves with no timekeeper behind.
 #pragma once
 
+#include "os/mutex_lock.hpp"
 #include "queues/queue_base.hpp"
 #include "queues/timer_heap.hpp"
 #include "threads/waiter.hpp"
@@ -41,7 +42,7 @@ class DelayQueue final : public QueueBase<DelayQueue> {
   // For QueueBase.
   template <class Matches, class Out>
   void extract(const Matches& matches, std::size_t limit, Out& out) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (limit == 1) {
       TimerNode* first = first_match(std::cref(matches));
       out.reserve(first != nullptr ? 1 : 0);
@@ -54,16 +55,17 @@ class DelayQueue final : public QueueBase<DelayQueue> {
   }
 
  private:
-  TimerNode* first_match(const Predicate& matches) const;
-  Task take_due();
-  void hand_over(WakingLock& lock);
-  std::vector<TimerHeap::Entry> first_matches(const Predicate& matches, std::size_t limit) const;
+  TimerNode* first_match(const Predicate& matches) const JUC_REQUIRES(mutex_);
+  Task take_due() JUC_REQUIRES(mutex_);
+  void hand_over(WakingLock& lock) JUC_REQUIRES(mutex_);
+  std::vector<TimerHeap::Entry> first_matches(const Predicate& matches, std::size_t limit) const
+      JUC_REQUIRES(mutex_);
 
   mutable Mutex mutex_{Mutex::CheapToUnlock()};
-  TimerHeap heap_;
-  DueTime latest_clock_reading_ = 0;
-  WaitList takers_;
-  const ThreadState* timekeeper_ = nullptr;
+  TimerHeap heap_ JUC_GUARDED_BY(mutex_);
+  DueTime latest_clock_reading_ JUC_GUARDED_BY(mutex_) = 0;
+  WaitList takers_ JUC_GUARDED_BY(mutex_);
+  const ThreadState* timekeeper_ JUC_GUARDED_BY(mutex_) = nullptr;
 };
 
 }  // namespace juc::detail

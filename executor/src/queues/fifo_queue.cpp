@@ -1,9 +1,9 @@
 #include "queues/fifo_queue.hpp"
 
 #include <algorithm>
-#include <mutex>
 
 #include "juc/detail/cleanup.hpp"
+#include "os/mutex_lock.hpp"
 
 namespace juc::detail {
 namespace {
@@ -57,15 +57,15 @@ void FifoQueue::extend_tail() {
 
 void FifoQueue::going_idle() {
   {
-    const std::lock_guard lock(head_.mutex);
+    const MutexLock lock(head_.mutex);
     give_back_large_segment();
   }
   Segment::trim_stock();
 }
 
-// Under the head lock. An empty queue keeps at most a small segment.
+// An empty queue keeps at most a small segment.
 void FifoQueue::give_back_large_segment() {
-  const std::lock_guard lock(tail_.mutex);
+  const MutexLock lock(tail_.mutex);
   if (fresh_tasks() > 0) return;
   added_when_idle_ = tail_.count.load(std::memory_order_relaxed);
   if (tail_.cursor.segment == nullptr || !tail_.cursor.segment->is_large()) return;
@@ -79,11 +79,11 @@ bool FifoQueue::offer_for(Task& task, Duration timeout) {
   while (!offer(task)) {
     Waiter waiter;
     {
-      const std::lock_guard lock(head_.mutex);
+      const MutexLock lock(head_.mutex);
       if (fresh_tasks() < capacity_) continue;
       putters_.push_back(waiter);
     }
-    if (!waiter.await(putters_, head_.mutex, deadline)) return false;
+    if (!waiter.await(&putters_, head_.mutex, deadline)) return false;
     if (offer_in_turn(task)) break;
   }
   return true;
@@ -94,7 +94,7 @@ bool FifoQueue::offer_in_turn(Task& task) {
   WakingLock lock(head_.mutex);
   putter_woken_ = false;
   if (fresh_tasks() + 1 < capacity_) wake_putter(lock);
-  Cleanup if_it_throws([&] { wake_putter(lock); });
+  Cleanup if_it_throws([&]() JUC_REQUIRES(head_.mutex) { wake_putter(lock); });
   const bool is_added = try_add(task) == Offer::kAdded;
   if_it_throws.dismiss();
   return is_added;
@@ -106,7 +106,7 @@ void FifoQueue::wake_putter(WakingLock& head_lock) {
   head_lock.wake_first(putters_);
 }
 
-// Under the head lock: how many tasks may be taken.
+// How many tasks may be taken.
 std::uint64_t FifoQueue::fresh_tasks() const {
   return tail_.count.load() - head_.count.load(std::memory_order_relaxed);
 }
@@ -202,7 +202,7 @@ Task FifoQueue::poll_for(Duration timeout) {
 
 std::vector<TaskInfo> FifoQueue::snapshot(std::size_t limit) const {
   std::vector<TaskInfo> tasks;
-  const std::lock_guard lock(head_.mutex);
+  const MutexLock lock(head_.mutex);
   const std::uint64_t count = std::min<std::uint64_t>(exact_tasks(), limit);
   if (count == 0) return tasks;
   tasks.reserve(count);
@@ -213,7 +213,7 @@ std::vector<TaskInfo> FifoQueue::snapshot(std::size_t limit) const {
 int FifoQueue::size() const {
   head_.mutex.catch_up();
   // The lock holds one count still, so that the two belong to the same instant.
-  const std::lock_guard lock(tail_.mutex);
+  const MutexLock lock(tail_.mutex);
   return static_cast<int>(tail_.count.load(std::memory_order_relaxed) - head_.count.load());
 }
 

@@ -59,38 +59,40 @@ class FifoQueue final : public QueueBase<FifoQueue> {
  private:
   struct alignas(kCacheLine) End {
     mutable Mutex mutex{Mutex::CheapToUnlock()};
-    SlotCursor cursor;  // just past the last slot used
+    SlotCursor cursor JUC_GUARDED_BY(mutex);  // just past the last slot used
     Atomic<std::uint64_t> count{0};
-    std::uint64_t other_count = 0;
+    std::uint64_t other_count JUC_GUARDED_BY(mutex) = 0;
   };
 
   enum class Offer { kAdded, kFull, kSeemsFull };
 
-  Offer try_add(Task& task);
-  bool offer_in_turn(Task& task);
-  void wake_putter(WakingLock& head_lock);
-  void extend_tail();
-  std::uint64_t fresh_tasks() const;
-  std::uint64_t exact_tasks() const;
-  SlotCursor head_cursor() const;
-  void enter_next_segment();
-  void count_taken(std::uint64_t tasks, WakingLock& head_lock);
-  void drop_empty_slots(std::size_t slots, WakingLock& head_lock);
-  Task take_if_any(bool will_wait);
-  void give_back_large_segment();
+  Offer try_add(Task& task) JUC_EXCLUDES(tail_.mutex);
+  bool offer_in_turn(Task& task) JUC_EXCLUDES(head_.mutex, tail_.mutex);
+  void wake_putter(WakingLock& head_lock) JUC_REQUIRES(head_.mutex);
+  void extend_tail() JUC_REQUIRES(tail_.mutex);
+  std::uint64_t fresh_tasks() const JUC_REQUIRES(head_.mutex);
+  std::uint64_t exact_tasks() const JUC_REQUIRES(head_.mutex) JUC_EXCLUDES(tail_.mutex);
+  SlotCursor head_cursor() const JUC_REQUIRES(head_.mutex);
+  void enter_next_segment() JUC_REQUIRES(head_.mutex);
+  void count_taken(std::uint64_t tasks, WakingLock& head_lock) JUC_REQUIRES(head_.mutex);
+  void drop_empty_slots(std::size_t slots, WakingLock& head_lock) JUC_REQUIRES(head_.mutex)
+      JUC_EXCLUDES(tail_.mutex);
+  Task take_if_any(bool will_wait) JUC_EXCLUDES(head_.mutex, tail_.mutex);
+  void give_back_large_segment() JUC_REQUIRES(head_.mutex) JUC_EXCLUDES(tail_.mutex);
 
   const std::uint64_t capacity_;
   Segment* first_ = nullptr;  // a segment link, for a head with no segment
 
   End tail_;
   alignas(kCacheLine) IdleTakers takers_;
-  std::uint64_t added_when_idle_ = 0;  // guarded by the tail lock
+  std::uint64_t added_when_idle_ JUC_GUARDED_BY(tail_.mutex) = 0;
 
   End head_;
-  WaitList putters_;
-  bool putter_woken_ = false;
-  std::uint64_t latest_batch_ = 0;
-  bool was_found_empty_ = false;  // by the latest look that would not wait
+  WaitList putters_ JUC_GUARDED_BY(head_.mutex);
+  bool putter_woken_ JUC_GUARDED_BY(head_.mutex) = false;
+  std::uint64_t latest_batch_ JUC_GUARDED_BY(head_.mutex) = 0;
+  // By the latest poll that would not wait.
+  bool was_found_empty_ JUC_GUARDED_BY(head_.mutex) = false;
 };
 
 }  // namespace juc::detail

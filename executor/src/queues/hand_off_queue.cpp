@@ -1,7 +1,8 @@
 #include "queues/hand_off_queue.hpp"
 
 #include <algorithm>
-#include <mutex>
+
+#include "os/mutex_lock.hpp"
 
 namespace juc::detail {
 
@@ -34,7 +35,7 @@ void HandOffQueue::admit_putters(WakingLock& lock) {
   buffer_.trim();
 }
 
-bool HandOffQueue::transfer_or_wait(Transfer transfer, Task& task, WaitList& list,
+bool HandOffQueue::transfer_or_wait(Transfer transfer, Task& task, WaitList* list,
                                     Duration timeout) {
   Waiter waiter{.item = &task};
   // Java's synchronous queue notices an interrupt only when it finds no partner.
@@ -45,13 +46,13 @@ bool HandOffQueue::transfer_or_wait(Transfer transfer, Task& task, WaitList& lis
     if ((this->*transfer)(task, lock)) return true;
     waiter.thread.throw_if_interrupted();
     if (timeout <= Duration()) return false;
-    fair_ ? list.push_back(waiter) : list.push_front(waiter);
+    fair_ ? list->push_back(waiter) : list->push_front(waiter);
     hand_offs_before = hand_offs_;
   }
   const Instant deadline = deadline_after(timeout);
   AdaptiveSpin& spin = waiter.thread.spin();
   const auto others_were_served = [&] {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     return hand_offs_ - hand_offs_before > AdaptiveSpin::kTasksWorthATimeSlice;
   };
   if (spin.until([&] { return waiter.thread.is_signalled(); }, others_were_served)) {
@@ -69,7 +70,7 @@ bool HandOffQueue::offer(Task& task) {
 }
 
 bool HandOffQueue::offer_for(Task& task, Duration timeout) {
-  return transfer_or_wait(&HandOffQueue::give, task, putters_, timeout);
+  return transfer_or_wait(&HandOffQueue::give, task, &putters_, timeout);
 }
 
 Task HandOffQueue::poll() {
@@ -81,7 +82,7 @@ Task HandOffQueue::poll() {
 
 Task HandOffQueue::poll_for(Duration timeout) {
   Task task;
-  transfer_or_wait(&HandOffQueue::receive, task, takers_, timeout);
+  transfer_or_wait(&HandOffQueue::receive, task, &takers_, timeout);
   return task;
 }
 
@@ -96,13 +97,13 @@ std::vector<Task> HandOffQueue::drain(std::size_t limit) {
 
 std::vector<TaskInfo> HandOffQueue::snapshot(std::size_t limit) const {
   std::vector<TaskInfo> tasks;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (std::size_t i = 0; i < std::min(limit, buffer_.size()); ++i) tasks.emplace_back(buffer_[i]);
   return tasks;
 }
 
 int HandOffQueue::size() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return static_cast<int>(buffer_.size());
 }
 

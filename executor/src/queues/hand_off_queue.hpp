@@ -36,20 +36,21 @@ class HandOffQueue final : public QueueBase<HandOffQueue> {
   }
 
  private:
-  bool give(Task& task, WakingLock& lock);
-  bool receive(Task& task, WakingLock& lock);
-  void admit_putters(WakingLock& lock);
+  bool give(Task& task, WakingLock& lock) JUC_REQUIRES(mutex_);
+  bool receive(Task& task, WakingLock& lock) JUC_REQUIRES(mutex_);
+  void admit_putters(WakingLock& lock) JUC_REQUIRES(mutex_);
   using Transfer = bool (HandOffQueue::*)(Task&, WakingLock&);
-  bool transfer_or_wait(Transfer transfer, Task& task, WaitList& list, Duration timeout);
+  bool transfer_or_wait(Transfer transfer, Task& task, WaitList* list, Duration timeout)
+      JUC_EXCLUDES(mutex_);
 
   const std::size_t capacity_;
   const bool fair_;
 
   mutable Mutex mutex_{Mutex::CheapToUnlock()};
-  TaskRing buffer_;
-  WaitList takers_;
-  WaitList putters_;
-  std::uint64_t hand_offs_ = 0;
+  TaskRing buffer_ JUC_GUARDED_BY(mutex_);
+  WaitList takers_ JUC_GUARDED_BY(mutex_);
+  WaitList putters_ JUC_GUARDED_BY(mutex_);
+  std::uint64_t hand_offs_ JUC_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace juc::detail

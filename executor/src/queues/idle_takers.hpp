@@ -10,8 +10,7 @@
 // 3. Only the scout spins, and only it touches spin_.
 #pragma once
 
-#include <mutex>
-
+#include "os/mutex_lock.hpp"
 #include "threads/adaptive_spin.hpp"
 #include "threads/waiter.hpp"
 
@@ -26,20 +25,23 @@ class IdleTakers {
 
   // Waits for a task of `queue`, which has poll(), a lock-free has_task(), and going_idle().
   template <class Queue>
-  Task wait(Queue& queue, Mutex& producers_lock, Instant deadline) {
+  Task wait(Queue& queue, Mutex& producers_lock, Instant deadline) JUC_EXCLUDES(producers_lock) {
     bool is_scout = become_scout();
     Task task = is_scout ? spin_for_task(queue) : Task();
     while (!task) {
       Waiter waiter;
-      std::unique_lock lock(producers_lock);
-      if (queue.has_task()) {
-        lock.unlock();
-      } else {
-        if (is_scout) resign();
-        sleepers_.push_back(waiter);
-        lock.unlock();
+      bool must_sleep = false;
+      {
+        const MutexLock lock(producers_lock);
+        must_sleep = !queue.has_task();
+        if (must_sleep) {
+          if (is_scout) resign();
+          sleepers_.push_back(waiter);
+        }
+      }
+      if (must_sleep) {
         const Instant start = platform::now();
-        if (!waiter.await(sleepers_, producers_lock, deadline)) return {};
+        if (!waiter.await(&sleepers_, producers_lock, deadline)) return {};
         is_scout = true;
         spin_.slept_since(start);
       }
@@ -76,7 +78,8 @@ class IdleTakers {
     return task;
   }
 
-  WaitList sleepers_;  // guarded by the producers' lock
+  // Guarded by the producers' lock, which is the queue's, so no annotation here can name it.
+  WaitList sleepers_;
   Atomic<bool> has_scout_{false};
   AdaptiveSpin spin_;
 };

@@ -1,7 +1,8 @@
 #include "queues/priority_queue.hpp"
 
 #include <algorithm>
-#include <mutex>
+
+#include "os/mutex_lock.hpp"
 
 namespace juc::detail {
 
@@ -21,7 +22,7 @@ bool PriorityQueue::offer(Task& task) {
 }
 
 Task PriorityQueue::poll() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (lanes_.empty()) return {};
   Lane& lane = lanes_.begin()->second;
   Task task = lane.pop_front();
@@ -43,7 +44,7 @@ Task PriorityQueue::poll_for(Duration timeout) {
 
 std::vector<TaskInfo> PriorityQueue::snapshot(std::size_t limit) const {
   std::vector<TaskInfo> tasks;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   for (const auto& [label, lane] : lanes_) {
     for (std::size_t i = 0; i < lane.size(); ++i) {
       if (tasks.size() == limit) return tasks;
@@ -54,7 +55,7 @@ std::vector<TaskInfo> PriorityQueue::snapshot(std::size_t limit) const {
 }
 
 int PriorityQueue::size() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return size_.load(std::memory_order_relaxed);
 }
 

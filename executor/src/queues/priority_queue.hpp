@@ -10,6 +10,7 @@
 #include <map>
 
 #include "juc/queues.hpp"
+#include "os/mutex_lock.hpp"
 #include "queues/idle_takers.hpp"
 #include "queues/task_ring.hpp"
 
@@ -36,7 +37,7 @@ class PriorityQueue final : public QueueBase<PriorityQueue> {
   // For QueueBase.
   template <class Matches, class Out>
   void extract(const Matches& matches, std::size_t limit, Out& out) {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     out.reserve(std::min(limit, static_cast<std::size_t>(size_.load())));
     std::size_t taken = 0;
     for (auto lane = lanes_.begin(); lane != lanes_.end() && taken < limit;) {
@@ -51,12 +52,13 @@ class PriorityQueue final : public QueueBase<PriorityQueue> {
   // Contiguous, since a taker on another core would pay a cache miss for each node of a list.
   using Lane = TaskRing;
 
-  void add_to_size(int change) {
+  void add_to_size(int change) JUC_REQUIRES(mutex_) {
     size_.store(size_.load(std::memory_order_relaxed) + change, std::memory_order_relaxed);
   }
 
   mutable Mutex mutex_{Mutex::CheapToUnlock()};
-  std::map<Label, Lane, Comparator, CachedAllocator<std::pair<const Label, Lane>>> lanes_;
+  std::map<Label, Lane, Comparator, CachedAllocator<std::pair<const Label, Lane>>> lanes_
+      JUC_GUARDED_BY(mutex_);
   Atomic<int> size_{0};
   IdleTakers takers_;
 };

@@ -2,10 +2,10 @@
 
 #include <sys/mman.h>
 
-#include <mutex>
 #include <new>
 #include <utility>
 
+#include "os/mutex_lock.hpp"
 #include "os/process.hpp"
 
 // Defined only in a program that runs under LeakSanitizer.
@@ -29,7 +29,7 @@ class Stock {
  public:
   // Null if it holds no more than `count`.
   void* pop_if_more_than(std::size_t count) {
-    const std::lock_guard lock(stock_mutex());
+    const MutexLock lock(stock_mutex());
     if (count_ <= count) return nullptr;
     --count_;
     return std::exchange(top_, top_->next);
@@ -37,7 +37,7 @@ class Stock {
 
   void push(void* block) {
     {
-      const std::lock_guard lock(stock_mutex());
+      const MutexLock lock(stock_mutex());
       if (count_ < kKeptWhenBusy) {
         top_ = ::new (block) Segment{.slots = kSlotsInLargeSegment, .next = top_};
         ++count_;
@@ -52,8 +52,8 @@ class Stock {
   }
 
  private:
-  Segment* top_ = nullptr;
-  std::size_t count_ = 0;
+  Segment* top_ JUC_GUARDED_BY(stock_mutex()) = nullptr;
+  std::size_t count_ JUC_GUARDED_BY(stock_mutex()) = 0;
 };
 
 constinit Stock stock;

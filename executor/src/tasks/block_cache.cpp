@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <mutex>
 #include <utility>
 
 #include "os/platform.hpp"
@@ -12,6 +11,8 @@
 
 #if __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>  // its macros are empty without AddressSanitizer
+
+#include "os/mutex_lock.hpp"
 #else
 #define ASAN_POISON_MEMORY_REGION(address, size)
 #define ASAN_UNPOISON_MEMORY_REGION(address, size)
@@ -51,7 +52,7 @@ class Depot {
   // Makes room in a full magazine.
   void unload(Magazine& full, std::size_t size_class) {
     {
-      const std::lock_guard lock(stock_mutex());
+      const MutexLock lock(stock_mutex());
       if (count_ + full.count <= kDepotBytesPerClass / block_bytes(size_class)) {
         std::copy_n(full.blocks.begin(), full.count, blocks_.begin() + count_);
         count_ += std::exchange(full.count, 0);
@@ -61,15 +62,15 @@ class Depot {
   }
 
   void reload(Magazine& empty) {
-    const std::lock_guard lock(stock_mutex());
+    const MutexLock lock(stock_mutex());
     empty.count = std::min(count_, kBlocksPerMagazine);
     count_ -= empty.count;
     std::copy_n(blocks_.begin() + count_, empty.count, empty.blocks.begin());
   }
 
  private:
-  std::size_t count_ = 0;
-  std::array<void*, kDepotBytesPerClass / kSizeStep> blocks_{};
+  std::size_t count_ JUC_GUARDED_BY(stock_mutex()) = 0;
+  std::array<void*, kDepotBytesPerClass / kSizeStep> blocks_ JUC_GUARDED_BY(stock_mutex()){};
 };
 
 // Neither has a destructor, so a future may still die in a static's or a thread_local's.

@@ -1,13 +1,14 @@
 #include "juc/synchronizers.hpp"
 
 #include <limits>
-#include <mutex>
 
+#include "os/mutex_lock.hpp"
 #include "threads/waiter.hpp"
 
 namespace juc {
 
 using detail::deadline_after;
+using detail::MutexLock;
 using detail::Waiter;
 using detail::WakingLock;
 
@@ -22,7 +23,7 @@ void CountDownLatch::count_down() {
 }
 
 int CountDownLatch::get_count() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return count_;
 }
 
@@ -36,29 +37,29 @@ void CountDownLatch::await_uninterruptibly() { wait(Duration::forever(), /*inter
 bool CountDownLatch::wait(Duration timeout, bool interruptible) {
   Waiter waiter;
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (count_ == 0) return true;
     waiters_.push_back(waiter);
   }
-  return waiter.await(waiters_, mutex_, deadline_after(timeout), interruptible);
+  return waiter.await(&waiters_, mutex_, deadline_after(timeout), interruptible);
 }
 
 bool Semaphore::try_acquire(Duration timeout) {
   Waiter waiter;
   waiter.thread.throw_if_interrupted();
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     if (permits_ > 0) {
       --permits_;
       return true;
     }
     waiters_.push_back(waiter);
   }
-  return waiter.await(waiters_, mutex_, deadline_after(timeout));
+  return waiter.await(&waiters_, mutex_, deadline_after(timeout));
 }
 
 bool Semaphore::try_acquire() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   if (permits_ <= 0) return false;
   --permits_;
   return true;
@@ -76,7 +77,7 @@ void Semaphore::release() {
 }
 
 int Semaphore::available_permits() const {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   return permits_;
 }
 
@@ -84,18 +85,18 @@ bool Condition::wait(Task unlock, Task relock, Duration timeout) {
   Waiter waiter;
   waiter.thread.throw_if_interrupted();
   {
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     waiters_.push_back(waiter);
   }
   try {
     unlock();
   } catch (...) {
-    waiter.await(waiters_, mutex_, /*deadline=*/0, /*interruptible=*/false);  // leaves the list
+    waiter.await(&waiters_, mutex_, /*deadline=*/0, /*interruptible=*/false);  // leaves the list
     throw;
   }
   bool signalled = false;
   try {
-    signalled = waiter.await(waiters_, mutex_, deadline_after(timeout));
+    signalled = waiter.await(&waiters_, mutex_, deadline_after(timeout));
   } catch (const InterruptedException&) {
     relock();
     throw;

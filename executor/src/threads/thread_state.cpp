@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "juc/detail/cleanup.hpp"
+#include "os/mutex_lock.hpp"
 #include "threads/last_resort.hpp"
 
 namespace juc::detail {
@@ -13,7 +14,7 @@ std::stop_source ThreadState::raise_flag() {
   std::uint32_t before = 0;
   {
     // Under the lock, so that the flag and the token belong to the same run.
-    const std::lock_guard lock(mutex_);
+    const MutexLock lock(mutex_);
     before = word_.fetch_or(kInterrupted);
     source = stop_source_;
   }
@@ -40,7 +41,7 @@ bool ThreadState::park(Instant deadline, bool interruptible) {
 }
 
 std::stop_token ThreadState::stop_token() {
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   const bool interrupted = (word_.fetch_or(kHasToken) & kInterrupted) != 0;
   // A source cannot be reset, so a cleared flag needs a new one.
   if (!stop_source_.stop_possible() || (stop_source_.stop_requested() && !interrupted)) {
@@ -52,7 +53,7 @@ std::stop_token ThreadState::stop_token() {
 
 void ThreadState::drop_stop_token() {
   if ((word_.load() & kHasToken) == 0) return;
-  const std::lock_guard lock(mutex_);
+  const MutexLock lock(mutex_);
   word_.fetch_and(~kHasToken);
   stop_source_ = std::stop_source(std::nostopstate);
 }
@@ -69,7 +70,8 @@ void ThreadState::start() {
     self_.reset();
     finished_.count_down();
   });
-  const std::lock_guard lock(handle_mutex_, std::adopt_lock);
+  handle_mutex_.assume_held();  // since the constructor
+  const MutexLock lock(handle_mutex_, std::adopt_lock);
   if (!spec_.body) throw IllegalArgumentException("the thread has no body");
   joinable_ = platform::start_thread(&run, this, spec_.stack_size);
   if_it_fails.dismiss();
@@ -77,14 +79,17 @@ void ThreadState::start() {
 
 void ThreadState::join_fully() {
   if (process_ != cached_process_id) return;
-  std::unique_lock lock(handle_mutex_);
-  const platform::NativeThread thread = std::exchange(joinable_, 0);
-  lock.unlock();
+  platform::NativeThread thread = 0;
+  {
+    const MutexLock lock(handle_mutex_);
+    thread = std::exchange(joinable_, 0);
+  }
   if (thread != 0) platform::join_thread(thread);
 }
 
 ThreadState& ThreadState::adopt_current_thread() {
   const auto state = std::make_shared<ThreadState>(ThreadSpec{.name = platform::get_thread_name()});
+  state->handle_mutex_.assume_held();  // since the constructor
   state->handle_mutex_.unlock();
   state->self_ = state;
   platform::thread_slot() = state.get();

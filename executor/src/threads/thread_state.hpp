@@ -79,10 +79,10 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   unsigned futures_found_done_ = 0;
 
   Mutex mutex_;
-  std::stop_source stop_source_{std::nostopstate};
+  std::stop_source stop_source_ JUC_GUARDED_BY(mutex_){std::nostopstate};
 
   Mutex handle_mutex_;  // held from construction until the thread has started, or failed to
-  platform::NativeThread joinable_ = 0;
+  platform::NativeThread joinable_ JUC_GUARDED_BY(handle_mutex_) = 0;
   const int process_ = cached_process_id;
 
   ThreadSpec spec_;

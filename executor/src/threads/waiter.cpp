@@ -1,6 +1,6 @@
 #include "threads/waiter.hpp"
 
-#include <mutex>
+#include "os/mutex_lock.hpp"
 
 namespace juc::detail {
 
@@ -34,15 +34,18 @@ void WaitList::erase(Waiter& waiter) {
   if (first_ == &waiter) first_ = waiter.next == &waiter ? nullptr : waiter.next;
 }
 
-bool Waiter::await(WaitList& list, Mutex& mutex, Instant deadline, bool interruptible) {
+bool Waiter::await(WaitList* list, Mutex& mutex, Instant deadline, bool interruptible) {
   if (thread.park(deadline, interruptible)) return true;
-  std::unique_lock lock(mutex);
-  if (chosen) {
-    lock.unlock();
+  bool was_chosen = false;
+  {
+    const MutexLock lock(mutex);
+    was_chosen = chosen;
+    if (!was_chosen) list->erase(*this);
+  }
+  if (was_chosen) {
+    // A waker got in between the timeout or interrupt and the lock. Its signal is on the way.
     return thread.park(kNever, /*interruptible=*/false);
   }
-  list.erase(*this);
-  lock.unlock();
   if (interruptible) thread.throw_if_interrupted();
   return false;
 }

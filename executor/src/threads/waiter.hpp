@@ -18,8 +18,10 @@ namespace juc::detail {
 
 struct Waiter {
   // Call after joining `list` and unlocking. True if chosen, false on timeout; either way it has
-  // left the list. Throws InterruptedException.
-  bool await(WaitList& list, Mutex& mutex, Instant deadline, bool interruptible = true);
+  // left the list. Throws InterruptedException. `mutex` guards `list`, which is a pointer because
+  // the analysis counts passing a reference as a read.
+  bool await(WaitList* list, Mutex& mutex, Instant deadline, bool interruptible = true)
+      JUC_EXCLUDES(mutex);
 
   ThreadState& thread = ThreadState::current();
   Task* item = nullptr;  // in a hand-off, the task to give or the place to receive it
@@ -29,13 +31,13 @@ struct Waiter {
 };
 
 // Holds a lock, and after releasing it wakes the waiters that were chosen meanwhile.
-class WakingLock {
+class JUC_SCOPED_LOCKABLE WakingLock {
  public:
-  explicit WakingLock(Mutex& mutex) : mutex_(mutex) { mutex_.lock(); }
+  explicit WakingLock(Mutex& mutex) JUC_ACQUIRES(mutex) : mutex_(mutex) { mutex_.lock(); }
   WakingLock(const WakingLock&) = delete;
   WakingLock& operator=(const WakingLock&) = delete;
 
-  [[gnu::always_inline]] ~WakingLock() {
+  [[gnu::always_inline]] ~WakingLock() JUC_RELEASES() {
     mutex_.unlock();
     if (!chosen_.empty()) [[unlikely]] {
       signal_chosen();

@@ -81,15 +81,15 @@ class FutureState : public Disposable {
   virtual FutureState* wrapped() const { return nullptr; }
 
   bool claim();
-  Status try_body();
-  bool release_claim(Status status);
-  void finish_run(Status status);
-  void wake_waiters();
+  Status try_body() JUC_EXCLUDES(mutex_);
+  bool release_claim(Status status) JUC_EXCLUDES(mutex_);
+  void finish_run(Status status) JUC_EXCLUDES(mutex_);
+  void wake_waiters() JUC_EXCLUDES(mutex_);
 
   Atomic<std::uintptr_t> word_{kPending};
   std::atomic<std::uint32_t> references_{1};
   Mutex mutex_;
-  WaitList waiters_;
+  WaitList waiters_ JUC_GUARDED_BY(mutex_);
   const Ticket ticket_ = Ticket::issue();
   const Label label_;
   std::exception_ptr failure_;

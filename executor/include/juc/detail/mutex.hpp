@@ -8,10 +8,11 @@
 #include <cstdint>
 
 #include "juc/detail/atomic.hpp"
+#include "juc/detail/lock_annotations.hpp"
 
 namespace juc::detail {
 
-class Mutex {
+class JUC_LOCKABLE Mutex {
  public:
   // Unlocking is then a plain store, which halves the cost of a turn. In return a thread that has
   // to sleep makes every CPU run the fence that the unlock left out. Only for a lock that no other
@@ -22,18 +23,18 @@ class Mutex {
   constexpr Mutex() = default;
   explicit Mutex(CheapToUnlock) : is_cheap_to_unlock_(can_fence_other_threads()) {}
 
-  [[gnu::always_inline]] bool try_lock() {
+  [[gnu::always_inline]] bool try_lock() JUC_ACQUIRES_IF_TRUE {
     std::uint32_t expected = kFree;
     return word_.compare_exchange_strong(expected, kHeld);
   }
 
-  [[gnu::always_inline]] void lock() {
+  [[gnu::always_inline]] void lock() JUC_ACQUIRES() {
     if (!try_lock()) [[unlikely]] {
       lock_contended();
     }
   }
 
-  [[gnu::always_inline]] void unlock() {
+  [[gnu::always_inline]] void unlock() JUC_RELEASES() {
     Atomic<std::uint32_t>* word = &word_;  // the next holder may destroy the lock
     if (is_cheap_to_unlock_) {
       word->store(kFree, std::memory_order_release);
@@ -46,10 +47,13 @@ class Mutex {
     }
   }
 
+  // Tells the analysis of a lock() that it cannot see. Each use says where that was.
+  void assume_held() const JUC_ASSUMES_HELD {}
+
   bool is_locked() const { return word_.load() != kFree; }
 
   // Returns having seen all that was done under the lock by calls that had already returned.
-  void catch_up() {
+  void catch_up() JUC_EXCLUDES(this) {
     if (!is_locked()) return;
     lock();
     unlock();
@@ -69,7 +73,7 @@ class Mutex {
   static bool can_fence_other_threads();
   static void wake_sleeper(Atomic<std::uint32_t>* word);
   static void wake_all_sleepers(std::atomic<std::uint32_t>& sleepers);
-  void lock_contended();
+  void lock_contended() JUC_ACQUIRES();
 
   Atomic<std::uint32_t> word_{kFree};
   const bool is_cheap_to_unlock_ = false;
