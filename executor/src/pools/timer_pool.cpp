@@ -98,7 +98,8 @@ void TimerPool::enqueue(FutureState& future) {
   try {
     timers().add(timer, timer.due(), entry_for(future));
   } catch (...) {
-    future.abandon();  // or a periodic task would be neither queued nor done
+    // Or a periodic task would be neither queued nor done. It may throw, so it cannot be a Cleanup.
+    future.abandon();
     throw;
   }
   if (!may_run(timer) && withdraw(timer)) {

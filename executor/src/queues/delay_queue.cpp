@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "juc/detail/cleanup.hpp"
 #include "os/mutex_lock.hpp"
 
 namespace juc::detail {
@@ -85,14 +86,13 @@ Task DelayQueue::poll_for(Duration timeout) {
       }
       takers_.push_back(waiter);
     }
-    try {
-      waiter.await(&takers_, mutex_, alarm);
-    } catch (const InterruptedException&) {
+    Cleanup if_interrupted([&] {
       WakingLock lock(mutex_);
       stop_keeping_time();
       hand_over(lock);
-      throw;
-    }
+    });
+    waiter.await(&takers_, mutex_, alarm);
+    if_interrupted.dismiss();
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "juc/detail/cleanup.hpp"
 #include "os/mutex_lock.hpp"
 
 namespace juc::detail {
@@ -9,13 +10,12 @@ namespace juc::detail {
 bool PriorityQueue::offer(Task& task) {
   const Label label = task.label();
   WakingLock lock(mutex_);
-  const auto [lane, is_new] = lanes_.try_emplace(label);
-  try {
-    lane->second.push_back(task);
-  } catch (...) {
-    if (is_new) lanes_.erase(lane);
-    throw;
-  }
+  const auto lane = lanes_.try_emplace(label).first;
+  Cleanup if_it_throws([&]() JUC_REQUIRES(mutex_) {
+    if (lane->second.empty()) lanes_.erase(lane);
+  });
+  lane->second.push_back(task);
+  if_it_throws.dismiss();
   add_to_size(1);
   takers_.task_added(lock);
   return true;

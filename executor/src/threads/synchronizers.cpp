@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "juc/detail/cleanup.hpp"
 #include "os/mutex_lock.hpp"
 #include "threads/waiter.hpp"
 
@@ -88,17 +89,16 @@ bool Condition::wait(Task unlock, Task relock, Duration timeout) {
     const MutexLock lock(mutex_);
     waiters_.push_back(waiter);
   }
-  try {
-    unlock();
-  } catch (...) {
+  detail::Cleanup if_unlock_throws([&] {
     waiter.await(&waiters_, mutex_, /*deadline=*/0, /*interruptible=*/false);  // leaves the list
-    throw;
-  }
+  });
+  unlock();
+  if_unlock_throws.dismiss();
   bool signalled = false;
   try {
     signalled = waiter.await(&waiters_, mutex_, deadline_after(timeout));
   } catch (const InterruptedException&) {
-    relock();
+    relock();  // it may throw, so it cannot be a Cleanup
     throw;
   }
   relock();
