@@ -23,15 +23,15 @@ void wake(Atomic<std::uint32_t>* word) { scheduler().wake(word); }
 // Only one thread runs at a time, so both kinds of lock would act alike.
 bool can_fence_other_threads() { return false; }
 bool fence_other_threads() { std::terminate(); }
-void wait_in_crowd(std::atomic<std::uint32_t>& /*word*/) { std::terminate(); }
-void wake_crowd(std::atomic<std::uint32_t>& /*word*/) { std::terminate(); }
+void wait_while_set(std::atomic<std::uint32_t>& /*word*/) { std::terminate(); }
+void wake_all(std::atomic<std::uint32_t>& /*word*/) { std::terminate(); }
 
 // One round shows all that spinning can: the value came in time, or it did not.
 bool pause_for_value(Spin& spin) { return spin.nanos_yielding > 0 && spin.round++ == 0; }
 
 bool pause_for_lock(unsigned /*round*/) { return false; }
 
-void linger(int /*microseconds*/) {}
+void busy_wait(int /*microseconds*/) {}
 
 NativeThread start_thread(void* (*entry)(void*), void* argument, std::size_t stack_size) {
   constexpr std::size_t kAddressSpace = std::size_t{1} << 57;

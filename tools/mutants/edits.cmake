@@ -25,7 +25,7 @@ mutant(accepts_after_shutdown pools/pool_admission.cpp
 mutant(no_recheck_after_the_factory pools/pool_admission.cpp
   [[if (seen.is_stopped() || (!seen.is_running() && worker->first_task)) return false;]] [[]])
 mutant(failed_start_keeps_its_place pools/pool_admission.cpp
-  [[control_.give_up_place();]] [[]])
+  [[control_.decrement_count();]] [[]])
 mutant(remove_does_not_terminate pools/pool_admission.cpp
   [[Task task = queue().remove(ticket);]] [[Task task = queue().remove(ticket); if (task) return task;]])
 mutant(purge_drops_every_future pools/pool_admission.cpp
@@ -62,13 +62,13 @@ mutant(core_workers_time_out pools/pool_worker.cpp
 mutant(core_timeout_ignored pools/pool_worker.cpp
   [[if (others < workers_kept())]] [[if (others < core_size())]])
 mutant(an_interrupt_counts_as_a_timeout pools/pool_worker.cpp
-  [[has_waited_in_vain = false;  //]] [[has_waited_in_vain = true;  //]])
+  [[wait_has_expired = false;  //]] [[wait_has_expired = true;  //]])
 mutant(excess_workers_drain_the_queue pools/pool_worker.cpp
   [[seen.is_stopped() || seen.workers() > max_size() ||]] [[seen.is_stopped() ||]])
 
 # Resizing
 mutant(raising_core_starts_nobody pools/pool_sizing.cpp
-  [[int unserved = queue().size();]] [[int unserved = 0;]])
+  [[int tasks_waiting = queue().size();]] [[int tasks_waiting = 0;]])
 mutant(lowering_max_wakes_nobody pools/pool_sizing.cpp
   [[if (control().workers() > size) interrupt_idle_workers();]] [[]])
 mutant(shorter_keep_alive_wakes_nobody pools/pool_sizing.cpp

@@ -23,7 +23,8 @@ FutureState::Status FutureState::try_body() {
     failure_ = thread_was_ended();
     reporting_exceptions([this] { finish_run(kFailed); });
   });
-  std::exception_ptr failure = exception_from([this] { run_to_its_end([this] { call_body(); }); });
+  std::exception_ptr failure =
+      exception_from([this] { run_and_test_cancel([this] { call_body(); }); });
   if_the_thread_is_ended.dismiss();
   if (!failure) return kSucceeded;
   failure_ = std::move(failure);
@@ -41,14 +42,15 @@ bool FutureState::release_claim(Status status) {
       return true;
     }
   }
+  // The canceller holds this until it has interrupted, so its interrupt cannot hit the next task.
   const MutexLock wait_for_the_interrupt(mutex_);
   return false;
 }
 
 void FutureState::finish_run(Status status) {
-  const bool stands = release_claim(status);
+  const bool was_published = release_claim(status);
   drop_body();  // not earlier: a capture's destructor may wait for this very future
-  if (stands) return done();
+  if (was_published) return done();
   drop_value();
   failure_ = nullptr;
 }
@@ -108,9 +110,11 @@ bool FutureState::wait_for(Duration timeout) {
   waiter.thread.throw_if_interrupted();
   if (timeout <= Duration()) return false;
   const Instant deadline = deadline_after(timeout);
-  // A thread that walks through a batch and has caught up with the workers would take each future
-  // from under them. It lets them get ahead first.
-  if (std::exchange(found_done, 0) > 1) platform::linger(/*microseconds=*/6);
+  // A thread that found several futures done and this one pending is reading a batch just behind
+  // the workers. Polling each next future would take its cache line from the worker that is
+  // writing it, so the thread pauses to let the workers get ahead.
+  constexpr int kWorkersHeadStartMicros = 6;
+  if (std::exchange(found_done, 0) > 1) platform::busy_wait(kWorkersHeadStartMicros);
   if (waiter.thread.spin().until([this] { return status() != kPending; })) return true;
   {
     const MutexLock lock(mutex_);

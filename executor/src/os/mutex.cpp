@@ -13,8 +13,8 @@ void Mutex::lock_contended() {
     if (!is_locked() && try_lock()) return;
   }
   if (!is_cheap_to_unlock_) {
-    // Whoever has slept cannot know that it was the last sleeper, so it takes the lock in that
-    // state.
+    // A thread that has slept cannot know whether others still sleep, so it takes the lock as
+    // kHeldWithSleepers, and its unlock wakes the next.
     while (word_.exchange(kHeldWithSleepers) != kFree)
       platform::wait(word_, kHeldWithSleepers, kNever);
     return;
@@ -24,7 +24,7 @@ void Mutex::lock_contended() {
     // a fence between the two on each side, at least one sees the other's store.
     sleepers_of(&word_).store(1);
     if (platform::fence_other_threads() && is_locked())
-      platform::wait_in_crowd(sleepers_of(&word_));
+      platform::wait_while_set(sleepers_of(&word_));
   }
 }
 
@@ -32,7 +32,7 @@ void Mutex::wake_sleeper(Atomic<std::uint32_t>* word) { platform::wake(word); }
 
 // All of them, since they may be waiting for different locks.
 void Mutex::wake_all_sleepers(std::atomic<std::uint32_t>& sleepers) {
-  if (sleepers.exchange(0) != 0) platform::wake_crowd(sleepers);
+  if (sleepers.exchange(0) != 0) platform::wake_all(sleepers);
 }
 
 }  // namespace juc::detail

@@ -90,11 +90,11 @@ bool fence_other_threads() {
   return false;
 }
 
-void wait_in_crowd(std::atomic<std::uint32_t>& word) {
+void wait_while_set(std::atomic<std::uint32_t>& word) {
   syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, 1, nullptr);
 }
 
-void wake_crowd(std::atomic<std::uint32_t>& word) {
+void wake_all(std::atomic<std::uint32_t>& word) {
   syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, std::numeric_limits<int>::max());
 }
 
@@ -122,7 +122,7 @@ bool pause_for_lock(unsigned round) {
   return round < kRoundsOnCpu + kRoundsYielding;
 }
 
-void linger(int microseconds) {
+void busy_wait(int microseconds) {
   // By the clock, since a pause instruction takes from 3 to 50 ns, depending on the CPU.
   for (const Instant until = now() + Instant{1000} * microseconds; now() < until;) relax_cpu(4);
 }

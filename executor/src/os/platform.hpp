@@ -44,22 +44,22 @@ bool can_fence_other_threads();
 // As if each of them ran a full fence. False, after a yield, if the system has since forbidden it.
 bool fence_other_threads();
 // Sleeps while `word` is 1, with any number of others. May return for no reason.
-void wait_in_crowd(std::atomic<std::uint32_t>& word);
-void wake_crowd(std::atomic<std::uint32_t>& word);
+void wait_while_set(std::atomic<std::uint32_t>& word);
+void wake_all(std::atomic<std::uint32_t>& word);
 
-// One bout of busy waiting: first on the CPU, then yielding it.
+// One period of busy waiting: first on the CPU, then yielding it.
 struct Spin {
   unsigned rounds_on_cpu = 0;
   std::int64_t nanos_yielding = 0;
   unsigned round = 0;
   Instant first_yield_at = 0;
 };
-// Pauses before another look at a value. False once the bout is over.
+// Pauses before another look at a value. False once the period is over.
 bool pause_for_value(Spin& spin);
 // Pauses, longer each round, before another try at a lock. False when it is time to sleep.
 bool pause_for_lock(unsigned round);
-// Keeps off shared memory for a moment.
-void linger(int microseconds);
+// Spins for this long without touching shared memory.
+void busy_wait(int microseconds);
 
 using NativeThread = std::uintptr_t;
 // Rounds a small stack up. Throws ThreadStartException.

@@ -1,4 +1,4 @@
-// Living in someone else's process, which may fork, cancel threads, and unload this code. Nothing
+// Support for a host program that may fork, cancel threads, and unload this code. Nothing
 // here orders the library's threads, so it stays outside the seam.
 #pragma once
 
@@ -32,7 +32,7 @@ enum class ExitHook { kThreadState, kBlockCache };
 // takes the dynamic loader's lock, which a thread that waits for this one may hold.
 bool call_at_thread_exit(ExitHook hook, void (*clean_up)());
 
-// Holds off pthread_cancel, which would end the process if it struck in a destructor.
+// Holds off pthread_cancel, which would end the process if it took effect in a destructor.
 class NoCancellation {
  public:
   NoCancellation();

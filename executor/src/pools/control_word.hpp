@@ -5,9 +5,9 @@
 //       |                        |                                      ^
 //       +----shutdown_now()------+--> kStop --------no workers----------+
 //
-// The count is of places taken: it rises before a thread is made, and falls when a worker decides
-// to leave. All accesses are sequentially consistent, since each side of a race with shutdown
-// writes one thing and then reads another.
+// The count rises before a worker's thread is made, and falls when the worker decides to leave.
+// All accesses are sequentially consistent: a submitter writes the queue and then reads this word,
+// shutdown writes this word and then reads the queue, and one of them must see the other.
 #pragma once
 
 #include <cstdint>
@@ -48,7 +48,7 @@ class ControlWord {
     return word_.compare_exchange_strong(seen, {state, seen.workers()});
   }
 
-  void give_up_place() {
+  void decrement_count() {
     for (Control seen = load(); !try_change_count(seen, -1);) {
     }
   }

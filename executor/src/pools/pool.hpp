@@ -1,12 +1,15 @@
 // The machinery behind a ThreadPoolExecutor. Its workers share it, so it can outlive the executor.
 //
 // 1. Every task ends in one way: it runs, it stays with the caller, or somebody takes it out of the
-//    queue. After an offer the pool is looked at again, since it may have changed meanwhile.
-// 2. Whatever may have been the last obstacle to termination is followed by try_terminate().
-// 3. An idle worker is told of any change by an interrupt; a busy one looks after each task.
+//    queue. A shutdown, or the last worker's exit, can fall between a submitter's look at the state
+//    and its offer, so it looks again afterwards.
+// 2. try_terminate() follows each step that may let the pool terminate: a shutdown, a worker
+//    leaving or failing to start, and a task being removed.
+// 3. An idle worker is told of any change by an interrupt; a busy one rereads the state and the
+//    sizes after each task.
 // 4. A queued task has a worker, unless the factory failed or the task bypassed the pool.
-// 5. The factory, the handler and tasks run with no lock held. The `terminated` hook runs under
-//    mutex_, as in Java, which is why that is reentrant.
+// 5. The pool takes no lock around the factory, the handler or a task. The `terminated` hook runs
+//    under mutex_, as in Java, and may call the pool, which is why that lock is reentrant.
 // 6. Stopping, leaving and closing need no memory.
 // 7. In the child of a fork, a pool that had started a thread reads as terminated, and none of its
 //    locks is taken: the threads that held them are gone.
@@ -32,6 +35,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   explicit Pool(PoolOptions options);
   virtual ~Pool() = default;
 
+  // Whether this is the child of a fork, as in 7.
   bool is_inherited() const {
     const int process = process_.load(std::memory_order_relaxed);
     return process != cached_process_id && process != 0;
@@ -98,9 +102,9 @@ class Pool : public std::enable_shared_from_this<Pool> {
   void run_tasks(Worker& worker);
   void run_task(Worker& worker, Task& task) JUC_EXCLUDES(mutex_);
   void run_with_hooks(Task& task) const;
-  Task task_at_hand(const ThreadState& self);
+  Task poll_without_waiting(const ThreadState& self);
   Task wait_for_task();
-  std::optional<Duration> how_long_to_wait(Control seen, bool has_waited_in_vain) const;
+  std::optional<Duration> how_long_to_wait(Control seen, bool wait_has_expired) const;
   bool has_nothing_left_to_run(Control seen) const;
   void leave(Worker& worker, bool killed);
   bool is_short_of_workers() const;
@@ -112,7 +116,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   void request_stops() JUC_EXCLUDES(mutex_);
   void join_finished_workers() JUC_EXCLUDES(mutex_);
   void join_workers() JUC_EXCLUDES(mutex_);
-  void stop_attending() noexcept;
+  void drop_worker_starter() noexcept;
 
   // Read for every task, and rarely written.
   alignas(kCacheLine) ControlWord control_;
@@ -129,8 +133,9 @@ class Pool : public std::enable_shared_from_this<Pool> {
   Replaceable<RejectedExecutionHandler> handler_;
   CountDownLatch terminated_{1};
   Atomic<bool> has_unlisted_tasks_{false};
-  // The executor, and each worker from its enrolment until after it has called its replacement.
-  std::atomic<int> attendants_{1};
+  // How many parties could still start a worker: the executor until it is closed, and each worker
+  // from when it joins the roster until it has left and started any replacement.
+  std::atomic<int> worker_starters_{1};
 
   ReentrantMutex mutex_;
   Roster roster_ JUC_GUARDED_BY(mutex_);

@@ -39,11 +39,14 @@ bool Pool::admit(Task& task) {
   const Ticket ticket = task.ticket();
   if (!seen.is_running() || !queue_->offer(task)) return add_worker(task, max_size_);
 
+  // A shutdown may have come between the look above and the offer, and its workers may have found
+  // the queue empty and left. So the task is taken back, unless somebody has taken it already.
   seen = control();
   if (!seen.is_running()) [[unlikely]] {
     task = remove(ticket);
     if (task) return false;
   }
+  // The last worker may have timed out just before the offer, or the core size may be zero.
   if (seen.workers() == 0) [[unlikely]] {
     add_idle_worker(max_size_);
   }
@@ -115,13 +118,13 @@ bool Pool::add_worker(Task& first_task, const Limit& limit) {
 void Pool::undo_add_worker(Worker* worker) {
   {
     const MutexLock lock(mutex_);
-    const bool was_enrolled = worker != nullptr && worker->was_enrolled;
-    if (was_enrolled && !worker->is_present) return;  // close() has seen to it
-    if (was_enrolled) {
-      roster_.strike_off(*worker);
-      --attendants_;  // not the last: the caller is the executor or a worker
+    const bool was_added = worker != nullptr && worker->was_added;
+    if (was_added && !worker->is_present) return;  // close() has removed and uncounted it
+    if (was_added) {
+      roster_.mark_leaving(*worker);
+      --worker_starters_;  // not the last: the caller is the executor or a worker
     }
-    control_.give_up_place();
+    control_.decrement_count();
   }
   join_finished_workers();
   try_terminate();
@@ -133,13 +136,14 @@ bool Pool::start_worker(const std::shared_ptr<Worker>& worker) {
   if (!spec) return false;
   const auto thread = std::make_shared<ThreadState>(std::move(*spec));
   {
-    // The factory took its time, and may even have shut the pool down.
+    // The pool may have been shut down while the factory ran, even by the factory. shutdown_now
+    // takes this lock too, so either it finds the worker on the roster or this finds it stopped.
     const MutexLock lock(mutex_);
     const Control seen = control();
     if (seen.is_stopped() || (!seen.is_running() && worker->first_task)) return false;
-    roster_.enrol(worker);
-    worker->thread = thread;  // not earlier: until it has run, the thread holds the worker in turn
-    ++attendants_;
+    roster_.add(worker);
+    worker->thread = thread;  // not earlier: the two own each other until the thread has run
+    ++worker_starters_;
   }
   thread->start();
   return true;

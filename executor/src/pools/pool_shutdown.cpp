@@ -110,7 +110,7 @@ void Pool::close() noexcept {
       read_roster([](const Roster& roster) { return roster.includes(platform::thread_slot()); });
   reporting_exceptions([this] { shutdown(); });
   if (!would_wait_for_itself) join_workers();
-  stop_attending();
+  drop_worker_starter();
 }
 
 void Pool::join_finished_workers() {
@@ -124,14 +124,14 @@ void Pool::join_workers() {
     worker->thread->join_fully();
     if (read_roster([&](Roster& roster) { return roster.forget(worker); })) {
       abandon_future_of(worker->first_task);
-      control_.give_up_place();
-      stop_attending();
+      control_.decrement_count();
+      drop_worker_starter();
     }
   }
 }
 
 void Pool::abandon_unlisted_tasks() noexcept {
-  // Otherwise a queued task is one that its submitter is about to take back.
+  // Otherwise a queued task was offered just after the stop, and its submitter will take it back.
   if (!has_unlisted_tasks_.load()) return;
   abandon_queue();
   reporting_exceptions([this] { try_terminate(); });
@@ -146,9 +146,10 @@ void Pool::abandon_queue() noexcept {
   });
 }
 
-// Once the executor and the last worker are gone, nothing can start another for what is queued.
-void Pool::stop_attending() noexcept {
-  if (attendants_.fetch_sub(1) > 1) return;
+// Once the executor and the last worker are gone, no worker can start, so the futures of the tasks
+// still queued are cancelled.
+void Pool::drop_worker_starter() noexcept {
+  if (worker_starters_.fetch_sub(1) > 1) return;
   abandon_queue();
   reporting_exceptions([this] { try_terminate(); });
 }

@@ -46,10 +46,10 @@ void Pool::set_core_size(int size) {
   check_sizes(size, max_size());
   const int old_size = core_size_.exchange(size);
   if (control().workers() > size) return interrupt_idle_workers();
-  // Each new place goes to a task that was waiting, for as long as any still is.
-  int unserved = queue().size();
-  for (int place = old_size; place < size && unserved > 0 && add_idle_core_worker(); ++place) {
-    unserved = queue_->is_empty() ? 0 : unserved - 1;
+  // Starts a worker for each queued task, up to the rise in size, and stops if the queue empties.
+  int tasks_waiting = queue().size();
+  for (int place = old_size; place < size && tasks_waiting > 0 && add_idle_core_worker(); ++place) {
+    tasks_waiting = queue_->is_empty() ? 0 : tasks_waiting - 1;
   }
 }
 

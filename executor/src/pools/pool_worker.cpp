@@ -12,7 +12,7 @@ void Pool::work(Worker& worker) {
   }
   std::exception_ptr fatal;
   {
-    const Cleanup last_of_all([this] { stop_attending(); });
+    const Cleanup last_of_all([this] { drop_worker_starter(); });
     Cleanup if_the_thread_is_ended(
         [&] { reporting_exceptions([&] { leave(worker, /*killed=*/true); }); });
     fatal = exception_from([&] { run_tasks(worker); });
@@ -28,11 +28,12 @@ void Pool::run_tasks(Worker& worker) {
   worker.busy.assume_held();  // since the Worker was made, on the thread that started this one
   if (Task task = std::move(worker.first_task)) run_task(worker, task);
   while (true) {
-    while (Task task = task_at_hand(*worker.thread)) run_task(worker, task);
+    while (Task task = poll_without_waiting(*worker.thread)) run_task(worker, task);
 
     worker.thread->drop_stop_token();
     worker.was_interrupted_when_busy = worker.thread->is_interrupted();
-    // Whoever changed the pool and found this worker busy sent it no interrupt, so it looks again.
+    // A shutdown or resize that found this worker busy sent it no interrupt. So the worker unlocks
+    // first and rereads the state afterwards: a change is either seen there or interrupts it.
     worker.busy.unlock();
     Task task = wait_for_task();
     if (!task) return;
@@ -62,11 +63,11 @@ void Pool::run_task(Worker& worker, Task& task) {
 
 void Pool::run_with_hooks(Task& task) const {
   if (hooks_.before_execute) hooks_.before_execute(task);
-  if (!hooks_.after_execute) return run_to_its_end(task);
+  if (!hooks_.after_execute) return run_and_test_cancel(task);
   Cleanup if_the_thread_is_ended(
       [&] { reporting_exceptions([&] { hooks_.after_execute(task, thread_was_ended()); }); });
   const std::exception_ptr thrown = exception_from([&] {
-    run_to_its_end(task);
+    run_and_test_cancel(task);
     hooks_.after_execute(task, nullptr);
   });
   if_the_thread_is_ended.dismiss();
@@ -77,7 +78,7 @@ void Pool::run_with_hooks(Task& task) const {
 }
 
 // The common case, in which the worker need not go idle between two tasks.
-Task Pool::task_at_hand(const ThreadState& self) {
+Task Pool::poll_without_waiting(const ThreadState& self) {
   const Control seen = control();
   if (seen.is_stopped() || seen.workers() > max_size() || self.is_interrupted()) return {};
   try {
@@ -92,29 +93,31 @@ bool Pool::has_nothing_left_to_run(Control seen) const {
 }
 
 // None if the pool can do without this idle worker.
-std::optional<Duration> Pool::how_long_to_wait(Control seen, bool has_waited_in_vain) const {
+std::optional<Duration> Pool::how_long_to_wait(Control seen, bool wait_has_expired) const {
   if (has_nothing_left_to_run(seen)) return std::nullopt;
   const int others = seen.workers() - 1;
   if (others >= max_size()) return std::nullopt;
   if (others < workers_kept()) return Duration::forever();
-  const bool is_the_queues_only_hope = has_waited_in_vain && others == 0 && !queue_->is_empty();
-  if (has_waited_in_vain && !is_the_queues_only_hope) return std::nullopt;
+  const bool is_last_worker_with_tasks_queued =
+      wait_has_expired && others == 0 && !queue_->is_empty();
+  if (wait_has_expired && !is_last_worker_with_tasks_queued) return std::nullopt;
   return keep_alive();
 }
 
-// Returns no task when the worker has given up its place.
+// Returns no task when the worker has taken itself off the worker count.
 Task Pool::wait_for_task() {
-  for (bool has_waited_in_vain = false; !is_inherited();) {
+  for (bool wait_has_expired = false; !is_inherited();) {
     Control seen = control();
-    if (const std::optional<Duration> timeout = how_long_to_wait(seen, has_waited_in_vain)) {
+    if (const std::optional<Duration> timeout = how_long_to_wait(seen, wait_has_expired)) {
       try {
         if (Task task = queue_->poll_for(*timeout)) return task;
-        has_waited_in_vain = true;
+        wait_has_expired = true;
       } catch (const InterruptedException&) {
-        has_waited_in_vain = false;  // the wait starts afresh
+        wait_has_expired = false;  // the wait starts afresh
       }
     } else if (control_.try_change_count(seen, -1)) {
-      // Of several that would leave together, each has decided on the count that the others left.
+      // If two workers decide to leave on the same count, only one lowers it. The other decides
+      // again on the new count, so the pool does not shrink too far.
       break;
     }
   }
@@ -123,12 +126,13 @@ Task Pool::wait_for_task() {
 
 void Pool::leave(Worker& worker, bool killed) {
   if (is_inherited()) return;  // its task has forked, and this is the child
-  const Cleanup free_the_stacks_of_others([this] { join_finished_workers(); });
-  if (killed) control_.give_up_place();
+  const Cleanup join_earlier_leavers([this] { join_finished_workers(); });
+  if (killed) control_.decrement_count();
   {
     const MutexLock lock(mutex_);
-    roster_.strike_off(worker);
-    // No more of the pool's wake-ups can come. One that the worker never used must not reach hooks.
+    roster_.mark_leaving(worker);
+    // The pool may have interrupted this worker, to wake it, after it had decided to leave. No more
+    // can come now, so that one is cleared before the `terminated` hook or the factory can see it.
     if (!killed && !worker.was_interrupted_when_busy && !control().is_stopped())
       worker.thread->clear_interrupt();
   }

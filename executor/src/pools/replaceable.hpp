@@ -19,42 +19,44 @@ class Replaceable {
 
   std::shared_ptr<const Function> get() const {
     // Most pools have a ready-made policy, and so never lock or count here.
-    if (const Function* immortal = immortal_.load()) return {std::shared_ptr<void>(), immortal};
+    if (const Function* static_copy = static_copy_.load())
+      return {std::shared_ptr<void>(), static_copy};
     const MutexLock lock(mutex_);
     return function_;
   }
 
   void set(Function function) {
     require_not_empty(function);
-    const Function* immortal = immortal_twin_of(function);
+    const Function* static_copy = static_copy_of(function);
     auto replacement = std::make_shared<const Function>(std::move(function));
     const MutexLock lock(mutex_);
     function_.swap(replacement);  // the old one dies after the unlock
-    immortal_.store(immortal);
+    static_copy_.store(static_copy);
   }
 
  private:
-  static const Function* immortal_twin_of(const Function& function) {
+  // For a ready-made policy, which has no state: an equal function that is never destroyed.
+  static const Function* static_copy_of(const Function& function) {
     if constexpr (std::is_same_v<Function, RejectedExecutionHandler>) {
-      return twin_among<AbortPolicy, CallerRunsPolicy, DiscardPolicy, DiscardOldestPolicy>(
+      return static_copy_among<AbortPolicy, CallerRunsPolicy, DiscardPolicy, DiscardOldestPolicy>(
           function);
     }
     return nullptr;
   }
 
   template <class Policy, class... Others>
-  static const Function* twin_among(const Function& function) {
-    static const union Immortal {
+  static const Function* static_copy_among(const Function& function) {
+    static const union NeverDestroyed {
       Function function = Policy();
-      Immortal() {}
-      ~Immortal() {}
-    } immortal;
-    if (function.template target<Policy>() != nullptr) return &immortal.function;
-    if constexpr (sizeof...(Others) > 0) return twin_among<Others...>(function);
+      NeverDestroyed() {}
+      ~NeverDestroyed() {}
+    } static_copy;
+    if (function.template target<Policy>() != nullptr) return &static_copy.function;
+    if constexpr (sizeof...(Others) > 0) return static_copy_among<Others...>(function);
     return nullptr;
   }
 
-  Atomic<const Function*> immortal_{nullptr};
+  Atomic<const Function*> static_copy_{nullptr};
   mutable Mutex mutex_;
   std::shared_ptr<const Function> function_ JUC_GUARDED_BY(mutex_);
 };

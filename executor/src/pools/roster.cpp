@@ -7,13 +7,13 @@
 
 namespace juc::detail {
 
-void Roster::enrol(const std::shared_ptr<Worker>& worker) {
+void Roster::add(const std::shared_ptr<Worker>& worker) {
   worker->place = present_.insert(present_.end(), worker);
-  worker->was_enrolled = worker->is_present = true;
+  worker->was_added = worker->is_present = true;
   largest_size_ = std::max(largest_size_, size());
 }
 
-void Roster::strike_off(Worker& worker) {
+void Roster::mark_leaving(Worker& worker) {
   completed_by_leavers_ += worker.completed.load();
   worker.is_present = false;
   leaving_.splice(leaving_.end(), present_, worker.place);
@@ -80,7 +80,7 @@ std::shared_ptr<Worker> Roster::any_worker() const {
 
 bool Roster::forget(const std::shared_ptr<Worker>& worker) {
   const bool was_present = worker->is_present;
-  if (was_present) strike_off(*worker);
+  if (was_present) mark_leaving(*worker);
   // Another worker may have taken it as finished.
   if (const auto place = std::ranges::find(leaving_, worker); place != leaving_.end())
     leaving_.erase(place);

@@ -1,6 +1,6 @@
 // A pool's workers, past and present, and their statistics. Guarded by the pool's lock.
 //
-// Only enrol() needs memory, so a worker can always leave and a pool can always stop. Nothing here
+// Only add() needs memory, so a worker can always leave and a pool can always stop. Nothing here
 // runs or destroys user code.
 #pragma once
 
@@ -19,7 +19,8 @@ using Workers = std::list<std::shared_ptr<Worker>>;
 struct alignas(kCacheLine) Worker {
   Worker() { busy.lock(); }
 
-  // Held except while it waits for a task. Whoever else gets it may interrupt without harming one.
+  // The worker holds this except while it waits for a task. So another thread that gets it knows
+  // that the worker is idle, and that an interrupt will hit no task.
   Mutex busy;
   Atomic<std::int64_t> completed{0};  // only the worker writes it
   Task first_task;
@@ -28,7 +29,7 @@ struct alignas(kCacheLine) Worker {
   std::shared_ptr<ThreadState> thread;     // set before the thread starts
 
   // The roster's own, under the pool's lock, which an annotation here has no way to name.
-  bool was_enrolled = false;
+  bool was_added = false;
   bool is_present = false;
   Workers::iterator place;
   std::stop_source stop_to_request{std::nostopstate};
@@ -36,17 +37,19 @@ struct alignas(kCacheLine) Worker {
 
 class Roster {
  public:
-  void enrol(const std::shared_ptr<Worker>& worker);
+  void add(const std::shared_ptr<Worker>& worker);
   // The worker must be present. It stays listed as leaving until its thread is joined.
-  void strike_off(Worker& worker);
+  void mark_leaving(Worker& worker);
 
-  // These three raise flags. Once the lock is released, request each stop that take_stop() gives.
+  // These three set interrupt flags. Once the lock is released, request each stop that take_stop()
+  // gives.
   void interrupt_all();
   // Makes the idle workers look at the pool again.
   void interrupt_idle();
-  // Enough to end a shutdown: each worker that leaves does it again, and a busy one will leave.
+  // Enough to finish a shutdown: each worker that leaves calls this again, and a first worker that
+  // is busy will see the state after its task.
   void interrupt_first_if_idle();
-  // One with no state if there is none left.
+  // The next stop source to request, or one without a stop state if none is left.
   std::stop_source take_stop();
 
   int size() const { return static_cast<int>(present_.size()); }

@@ -116,7 +116,7 @@ void ThreadPoolExecutor::set_rejected_execution_handler(RejectedExecutionHandler
 }
 
 int ThreadPoolExecutor::get_pool_size() const {
-  // A worker that has given up its place may still be on the roster when the pool terminates.
+  // A worker that is no longer counted may still be on the roster when the pool terminates.
   return pool_->read_roster([this](const Roster& roster) {
     return get_run_state() >= RunState::kTidying ? 0 : roster.size();
   });

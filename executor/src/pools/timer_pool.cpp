@@ -69,7 +69,7 @@ class TimerPool::Timer final : public Schedule, public TimerNode {
 TimerPool::TimerPool(ScheduledPoolOptions options)
     : Pool({.core_pool_size = options.core_pool_size,
             .maximum_pool_size = std::numeric_limits<int>::max(),
-            // Java's value: how often the one worker of a pool with no core looks up.
+            // Java's value: how often the one worker of a pool with no core wakes to poll.
             .keep_alive = std::chrono::milliseconds(10),
             .queue = std::make_unique<DelayQueue>(),
             .thread_factory = std::move(options.thread_factory),

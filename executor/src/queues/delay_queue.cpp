@@ -14,8 +14,8 @@ void DelayQueue::add(TimerNode& node, DueTime due, Task task) {
   heap_.push(node, due);
   node.task = std::move(task);
   if (heap_.front().node == &node) {
-    timekeeper_ = nullptr;
-    hand_over(lock);
+    timed_waiter_ = nullptr;
+    wake_next_timed_waiter(lock);
   }
 }
 
@@ -42,8 +42,8 @@ bool DelayQueue::offer(Task& /*task*/) {
   throw IllegalArgumentException("a scheduled pool's queue takes tasks only through the pool");
 }
 
-void DelayQueue::hand_over(WakingLock& lock) {
-  if (timekeeper_ == nullptr && !heap_.empty() && !takers_.empty()) lock.wake_first(takers_);
+void DelayQueue::wake_next_timed_waiter(WakingLock& lock) {
+  if (timed_waiter_ == nullptr && !heap_.empty() && !takers_.empty()) lock.wake_first(takers_);
 }
 
 Task DelayQueue::take_due() {
@@ -62,25 +62,25 @@ Task DelayQueue::poll_for(Duration timeout) {
   ThreadState& self = ThreadState::current();
   self.throw_if_interrupted();
   const Instant deadline = deadline_after(timeout);
-  const auto stop_keeping_time = [&]() JUC_REQUIRES(mutex_) {
-    if (timekeeper_ == &self) timekeeper_ = nullptr;
+  const auto stop_being_timed_waiter = [&]() JUC_REQUIRES(mutex_) {
+    if (timed_waiter_ == &self) timed_waiter_ = nullptr;
   };
   while (true) {
     Waiter waiter{.thread = self};
     Instant alarm = deadline;
     {
       WakingLock lock(mutex_);
-      stop_keeping_time();
+      stop_being_timed_waiter();
       Task task = take_due();
       if (task || has_passed(deadline)) {
         // A look that could not have waited, and found nothing, changes nothing.
-        if (task || deadline != 0) hand_over(lock);
+        if (task || deadline != 0) wake_next_timed_waiter(lock);
         return task;
       }
-      if (!heap_.empty() && timekeeper_ == nullptr) {
+      if (!heap_.empty() && timed_waiter_ == nullptr) {
         const auto due = static_cast<Instant>(std::min<DueTime>(heap_.front().due, kNever));
         if (due <= deadline) {
-          timekeeper_ = &self;
+          timed_waiter_ = &self;
           alarm = due;
         }
       }
@@ -88,8 +88,8 @@ Task DelayQueue::poll_for(Duration timeout) {
     }
     Cleanup if_interrupted([&] {
       WakingLock lock(mutex_);
-      stop_keeping_time();
-      hand_over(lock);
+      stop_being_timed_waiter();
+      wake_next_timed_waiter(lock);
     });
     waiter.await(&takers_, mutex_, alarm);
     if_interrupted.dismiss();

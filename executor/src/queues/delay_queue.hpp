@@ -1,10 +1,11 @@
 // A scheduled pool's queue: a task can be taken only once it is due. Safe from any thread.
 //
-// Of the waiting takers only one, the timekeeper, sets an alarm for the first timer.
+// Of the waiting takers only one, the timed waiter, sleeps until the first timer is due. The others
+// sleep until they are woken or their own timeout ends.
 //
-// 1. If a timer is queued and a taker waits, then there is a timekeeper whose alarm is no later
+// 1. If a timer is queued and a taker waits, then there is a timed waiter that wakes no later
 //    than that timer, or a taker that will look again before then.
-// 2. So a new first timer wakes a taker, and so does a taker that leaves with no timekeeper behind.
+// 2. So a new first timer wakes a taker, and so does a taker that leaves with no timed waiter.
 #pragma once
 
 #include "os/mutex_lock.hpp"
@@ -57,7 +58,7 @@ class DelayQueue final : public QueueBase<DelayQueue> {
  private:
   TimerNode* first_match(const Predicate& matches) const JUC_REQUIRES(mutex_);
   Task take_due() JUC_REQUIRES(mutex_);
-  void hand_over(WakingLock& lock) JUC_REQUIRES(mutex_);
+  void wake_next_timed_waiter(WakingLock& lock) JUC_REQUIRES(mutex_);
   std::vector<TimerHeap::Entry> first_matches(const Predicate& matches, std::size_t limit) const
       JUC_REQUIRES(mutex_);
 
@@ -65,7 +66,7 @@ class DelayQueue final : public QueueBase<DelayQueue> {
   TimerHeap heap_ JUC_GUARDED_BY(mutex_);
   DueTime latest_clock_reading_ JUC_GUARDED_BY(mutex_) = 0;
   WaitList takers_ JUC_GUARDED_BY(mutex_);
-  const ThreadState* timekeeper_ JUC_GUARDED_BY(mutex_) = nullptr;
+  const ThreadState* timed_waiter_ JUC_GUARDED_BY(mutex_) = nullptr;
 };
 
 }  // namespace juc::detail

@@ -8,7 +8,8 @@
 namespace juc::detail {
 namespace {
 
-// A slot was last written by another core, and the next lock operation would wait for it.
+// How far ahead slots are prefetched. Another core wrote them last, and the next lock operation
+// would wait for the cache miss.
 constexpr std::size_t kSlotsAhead = 24;
 
 }  // namespace
@@ -23,7 +24,7 @@ FifoQueue::~FifoQueue() {
 bool FifoQueue::offer(Task& task) {
   const Offer first_try = try_add(task);
   if (first_try != Offer::kSeemsFull) return first_try == Offer::kAdded;
-  head_.mutex.catch_up();
+  head_.mutex.wait_for_holder();
   return try_add(task) == Offer::kAdded;
 }
 
@@ -66,7 +67,7 @@ void FifoQueue::going_idle() {
 // An empty queue keeps at most a small segment.
 void FifoQueue::give_back_large_segment() {
   const MutexLock lock(tail_.mutex);
-  if (fresh_tasks() > 0) return;
+  if (visible_tasks() > 0) return;
   added_when_idle_ = tail_.count.load(std::memory_order_relaxed);
   if (tail_.cursor.segment == nullptr || !tail_.cursor.segment->is_large()) return;
   Segment::recycle(tail_.cursor.segment);
@@ -80,20 +81,20 @@ bool FifoQueue::offer_for(Task& task, Duration timeout) {
     Waiter waiter;
     {
       const MutexLock lock(head_.mutex);
-      if (fresh_tasks() < capacity_) continue;
+      if (visible_tasks() < capacity_) continue;
       putters_.push_back(waiter);
     }
     if (!waiter.await(&putters_, head_.mutex, deadline)) return false;
-    if (offer_in_turn(task)) break;
+    if (offer_after_waking(task)) break;
   }
   return true;
 }
 
 // For a woken producer. The next one is signalled when the lock goes, so after this offer.
-bool FifoQueue::offer_in_turn(Task& task) {
+bool FifoQueue::offer_after_waking(Task& task) {
   WakingLock lock(head_.mutex);
   putter_woken_ = false;
-  if (fresh_tasks() + 1 < capacity_) wake_putter(lock);
+  if (visible_tasks() + 1 < capacity_) wake_putter(lock);
   Cleanup if_it_throws([&]() JUC_REQUIRES(head_.mutex) { wake_putter(lock); });
   const bool is_added = try_add(task) == Offer::kAdded;
   if_it_throws.dismiss();
@@ -106,14 +107,15 @@ void FifoQueue::wake_putter(WakingLock& head_lock) {
   head_lock.wake_first(putters_);
 }
 
-// How many tasks may be taken.
-std::uint64_t FifoQueue::fresh_tasks() const {
+// How many tasks may be taken. It can miss an offer that has only just returned (8).
+std::uint64_t FifoQueue::visible_tasks() const {
   return tail_.count.load() - head_.count.load(std::memory_order_relaxed);
 }
 
+// The same, but counting every offer that has returned.
 std::uint64_t FifoQueue::exact_tasks() const {
-  tail_.mutex.catch_up();
-  return fresh_tasks();
+  tail_.mutex.wait_for_holder();
+  return visible_tasks();
 }
 
 bool FifoQueue::has_task() const {
@@ -149,7 +151,7 @@ void FifoQueue::drop_empty_slots(std::size_t slots, WakingLock& head_lock) {
     left -= step;
   }
   count_taken(slots, head_lock);
-  if (fresh_tasks() > 0) return;
+  if (visible_tasks() > 0) return;
   give_back_large_segment();
   Segment::trim_stock();
 }
@@ -160,15 +162,17 @@ Task FifoQueue::take_if_any(bool will_wait) {
   WakingLock lock(head_.mutex);
   const std::uint64_t taken = head_.count.load(std::memory_order_relaxed);
   if (head_.other_count <= taken) {
-    // Each look at the tail stalls the producer. A taker on its heels would look for every few
-    // tasks and slow both, so it lets a batch build up first.
+    // Reading the tail's count takes its cache line from the producer. A taker that is just behind
+    // would read it every few tasks and slow both, so it pauses to let a batch build up.
     constexpr std::uint64_t kAmpleBatch = 256;
-    if (latest_batch_ > 1 && latest_batch_ < kAmpleBatch) platform::linger(/*microseconds=*/1);
-    latest_batch_ = fresh_tasks();
+    constexpr int kBatchBuildUpMicros = 1;
+    if (latest_batch_ > 1 && latest_batch_ < kAmpleBatch) platform::busy_wait(kBatchBuildUpMicros);
+    latest_batch_ = visible_tasks();
     // A taker that waits will look again, under the tail lock.
     if (latest_batch_ == 0 && !will_wait) latest_batch_ = exact_tasks();
     if (latest_batch_ == 0) {
-      // One such look is a worker between two tasks. After two, nobody may be coming to wait.
+      // A worker polls once without waiting and then waits, which frees a large segment. Two empty
+      // polls in a row suggest a caller that never waits, so the segment is freed here.
       const bool is_large = head_.cursor.segment != nullptr && head_.cursor.segment->is_large();
       if (!will_wait && std::exchange(was_found_empty_, true) && is_large) {
         give_back_large_segment();
@@ -211,7 +215,7 @@ std::vector<TaskInfo> FifoQueue::snapshot(std::size_t limit) const {
 }
 
 int FifoQueue::size() const {
-  head_.mutex.catch_up();
+  head_.mutex.wait_for_holder();
   // The lock holds one count still, so that the two belong to the same instant.
   const MutexLock lock(tail_.mutex);
   return static_cast<int>(tail_.count.load(std::memory_order_relaxed) - head_.count.load());

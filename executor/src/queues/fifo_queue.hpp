@@ -17,7 +17,7 @@
 // 7. At most one woken producer has yet to offer, and it wakes the next if there is room. So
 //    blocked producers add their tasks in the order that they came.
 // 8. A call that has returned may still have its count in a store buffer, but then its unlock is
-//    there too. So whoever reports on the other end's count first catches up with that end's lock,
+//    there too. So whoever reports on the other end's count first waits for that lock's holder,
 //    which makes every call sequentially consistent with the caller's own atomics.
 #pragma once
 
@@ -64,13 +64,14 @@ class FifoQueue final : public QueueBase<FifoQueue> {
     std::uint64_t other_count JUC_GUARDED_BY(mutex) = 0;
   };
 
+  // kSeemsFull: a taker held the head lock, so its count may have been out of date (8).
   enum class Offer { kAdded, kFull, kSeemsFull };
 
   Offer try_add(Task& task) JUC_EXCLUDES(tail_.mutex);
-  bool offer_in_turn(Task& task) JUC_EXCLUDES(head_.mutex, tail_.mutex);
+  bool offer_after_waking(Task& task) JUC_EXCLUDES(head_.mutex, tail_.mutex);
   void wake_putter(WakingLock& head_lock) JUC_REQUIRES(head_.mutex);
   void extend_tail() JUC_REQUIRES(tail_.mutex);
-  std::uint64_t fresh_tasks() const JUC_REQUIRES(head_.mutex);
+  std::uint64_t visible_tasks() const JUC_REQUIRES(head_.mutex);
   std::uint64_t exact_tasks() const JUC_REQUIRES(head_.mutex) JUC_EXCLUDES(tail_.mutex);
   SlotCursor head_cursor() const JUC_REQUIRES(head_.mutex);
   void enter_next_segment() JUC_REQUIRES(head_.mutex);

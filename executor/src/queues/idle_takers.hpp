@@ -1,13 +1,16 @@
 // The threads that found a queue empty, and the rule for waking them.
 //
-// At most one is the scout: it is awake, or has been woken, and will look at the queue again before
-// it sleeps. While there is a scout, producers wake nobody, so a burst costs one system call.
+// At most one of them is the poller: it is awake, or has been woken, and will poll the queue again
+// before it sleeps. While there is a poller, producers wake nobody, so a burst costs one system
+// call.
 //
-// 1. If the queue holds a task and a taker sleeps, there is a scout. A producer that finds none
-//    appoints the taker that has slept longest, which is Java's order.
-// 2. The role is given up only under the producers' lock, and the queue is looked at under the same
-//    lock. A scout that leaves with a task appoints the next if more are queued.
-// 3. Only the scout spins, and only it touches spin_.
+// 1. If the queue holds a task and a taker sleeps, there is a poller. A producer that finds none
+//    wakes the taker that has slept longest, which is Java's order, and makes it the poller.
+// 2. A producer may add a task, and wake nobody, just as the poller gives up. So the poller gives
+// up
+//    only under the producers' lock, and checks the queue under the same lock. If it leaves with a
+//    task and more are queued, it wakes the next poller.
+// 3. Only the poller spins, and only it touches spin_.
 #pragma once
 
 #include "os/mutex_lock.hpp"
@@ -20,14 +23,14 @@ class IdleTakers {
  public:
   // Call under the producers' lock whenever a task is queued.
   void task_added(WakingLock& lock) {
-    if (!sleepers_.empty() && become_scout()) lock.wake_first(sleepers_);
+    if (!sleepers_.empty() && try_become_poller()) lock.wake_first(sleepers_);
   }
 
   // Waits for a task of `queue`, which has poll(), a lock-free has_task(), and going_idle().
   template <class Queue>
   Task wait(Queue& queue, Mutex& producers_lock, Instant deadline) JUC_EXCLUDES(producers_lock) {
-    bool is_scout = become_scout();
-    Task task = is_scout ? spin_for_task(queue) : Task();
+    bool is_poller = try_become_poller();
+    Task task = is_poller ? spin_for_task(queue) : Task();
     while (!task) {
       Waiter waiter;
       bool must_sleep = false;
@@ -35,35 +38,35 @@ class IdleTakers {
         const MutexLock lock(producers_lock);
         must_sleep = !queue.has_task();
         if (must_sleep) {
-          if (is_scout) resign();
+          if (is_poller) stop_being_poller();
           sleepers_.push_back(waiter);
         }
       }
       if (must_sleep) {
         const Instant start = platform::now();
         if (!waiter.await(&sleepers_, producers_lock, deadline)) return {};
-        is_scout = true;
+        is_poller = true;
         spin_.slept_since(start);
       }
       task = queue.poll();
-      if (!task && is_scout) task = spin_for_task(queue);
+      if (!task && is_poller) task = spin_for_task(queue);
     }
-    if (is_scout) {
+    if (is_poller) {
       WakingLock lock(producers_lock);
-      resign();
+      stop_being_poller();
       if (!sleepers_.empty() && queue.has_task()) task_added(lock);
     }
     return task;
   }
 
  private:
-  bool become_scout() {
-    return !has_scout_.load(std::memory_order_relaxed) &&
-           !has_scout_.exchange(true, std::memory_order_acquire);
+  bool try_become_poller() {
+    return !has_poller_.load(std::memory_order_relaxed) &&
+           !has_poller_.exchange(true, std::memory_order_acquire);
   }
 
-  // Releases spin_ to the exchange in become_scout.
-  void resign() { has_scout_.store(false, std::memory_order_release); }
+  // Releases spin_ to the exchange in try_become_poller.
+  void stop_being_poller() { has_poller_.store(false, std::memory_order_release); }
 
   template <class Queue>
   Task spin_for_task(Queue& queue) {
@@ -80,7 +83,7 @@ class IdleTakers {
 
   // Guarded by the producers' lock, which is the queue's, so no annotation here can name it.
   WaitList sleepers_;
-  Atomic<bool> has_scout_{false};
+  Atomic<bool> has_poller_{false};
   AdaptiveSpin spin_;
 };
 

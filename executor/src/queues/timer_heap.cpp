@@ -9,19 +9,19 @@
 namespace juc::detail {
 
 void TimerHeap::push(TimerNode& node, DueTime due) {
-  if (vacant_seat_ == TimerNode::kNoSeat) {
-    seats_.push_back(TimerNode::kNoSeat);
-    vacant_seat_ = static_cast<std::uint32_t>(seats_.size() - 1);
+  if (free_handle_ == TimerNode::kNoHandle) {
+    positions_.push_back(TimerNode::kNoHandle);
+    free_handle_ = static_cast<std::uint32_t>(positions_.size() - 1);
   }
   entries_.emplace_back();  // nothing below can throw
   if (node.sequence == 0) node.sequence = ++latest_sequence_;
-  node.seat = std::exchange(vacant_seat_, seats_[vacant_seat_]);
-  settle({due, &node, node.seat}, entries_.size() - 1);
+  node.handle = std::exchange(free_handle_, positions_[free_handle_]);
+  settle({due, &node, node.handle}, entries_.size() - 1);
 }
 
 Task TimerHeap::erase(TimerNode& node) {
-  const std::size_t hole = std::exchange(seats_[node.seat], vacant_seat_);
-  vacant_seat_ = std::exchange(node.seat, TimerNode::kNoSeat);
+  const std::size_t hole = std::exchange(positions_[node.handle], free_handle_);
+  free_handle_ = std::exchange(node.handle, TimerNode::kNoHandle);
   const Entry last = entries_.back();
   entries_.pop_back();
   if (hole < entries_.size()) settle(last, hole);
@@ -32,22 +32,23 @@ Task TimerHeap::erase(TimerNode& node) {
   }
   constexpr std::size_t kAlwaysKept = 256;
   constexpr std::size_t kWasteThatPaysForACopy = 16;
-  if (seats_.size() > kAlwaysKept && size() * kWasteThatPaysForACopy < seats_.size()) trim();
+  if (positions_.size() > kAlwaysKept && size() * kWasteThatPaysForACopy < positions_.size())
+    trim();
   return std::move(node.task);
 }
 
-// Gives back what a burst needed. Each timer's new seat is its position.
+// Gives back what a burst needed. Each timer's new handle is its position.
 void TimerHeap::trim() noexcept {
   try {
-    std::vector<std::uint32_t> seats(size());
+    std::vector<std::uint32_t> positions(size());
     std::vector<Entry>(entries_).swap(entries_);
-    seats_.swap(seats);
+    positions_.swap(positions);
   } catch (const std::bad_alloc&) {
     return;  // it stays as large as it is
   }
-  vacant_seat_ = TimerNode::kNoSeat;
+  free_handle_ = TimerNode::kNoHandle;
   for (std::uint32_t position = 0; position < size(); ++position) {
-    seats_[position] = entries_[position].seat = entries_[position].node->seat = position;
+    positions_[position] = entries_[position].handle = entries_[position].node->handle = position;
   }
 }
 
@@ -66,7 +67,7 @@ void TimerHeap::visit_in_order(const std::function<bool(const Entry&)>& visit) c
 
 void TimerHeap::place(Entry entry, std::size_t position) {
   entries_[position] = entry;
-  seats_[entry.seat] = static_cast<std::uint32_t>(position);
+  positions_[entry.handle] = static_cast<std::uint32_t>(position);
 }
 
 // Moves the hole up or down to where `entry` belongs.

@@ -1,8 +1,8 @@
 // Timers by due time, then by order of submission. Guarded by its owner's lock.
 //
-// A 4-ary heap whose entries hold their keys. Each queued timer has a seat, which records where its
-// entry is, so any of them leaves in O(log n). Seats lie close together, where a million timers do
-// not, so reordering the heap touches little memory.
+// A 4-ary heap whose entries hold their keys. Each queued timer has a handle: an index into a table
+// of where the entries are, so any timer leaves in O(log n). The table is compact, where a million
+// timers are scattered, so reordering the heap touches little memory.
 #pragma once
 
 #include <cstddef>
@@ -20,13 +20,13 @@ using DueTime = std::uint64_t;
 
 // A timer's part in a heap.
 struct TimerNode {
-  static constexpr std::uint32_t kNoSeat = std::numeric_limits<std::uint32_t>::max();
+  static constexpr std::uint32_t kNoHandle = std::numeric_limits<std::uint32_t>::max();
 
-  bool is_queued() const { return seat != kNoSeat; }
+  bool is_queued() const { return handle != kNoHandle; }
 
   Task task;                   // while queued
   std::uint64_t sequence = 0;  // given when it is first queued
-  std::uint32_t seat = kNoSeat;
+  std::uint32_t handle = kNoHandle;
 };
 
 class TimerHeap {
@@ -34,7 +34,7 @@ class TimerHeap {
   struct Entry {
     DueTime due;
     TimerNode* node;
-    std::uint32_t seat;
+    std::uint32_t handle;
 
     friend bool operator<(const Entry& a, const Entry& b) {
       return a.due != b.due ? a.due < b.due : a.node->sequence < b.node->sequence;
@@ -61,8 +61,9 @@ class TimerHeap {
   void settle(Entry entry, std::size_t hole);
 
   std::vector<Entry> entries_;
-  std::vector<std::uint32_t> seats_;  // the entry's position or, if vacant, the next vacant seat
-  std::uint32_t vacant_seat_ = TimerNode::kNoSeat;
+  // By handle: its entry's position or, for a free handle, the next free one.
+  std::vector<std::uint32_t> positions_;
+  std::uint32_t free_handle_ = TimerNode::kNoHandle;
   std::uint64_t latest_sequence_ = 0;
 };
 

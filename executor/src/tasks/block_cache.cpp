@@ -1,5 +1,6 @@
-// Each thread fills or empties one magazine of blocks for each size, and trades it whole at a
-// shared depot. Nothing here orders the library's threads, so it stays outside the seam.
+// Each thread keeps an array of free blocks for each size (a magazine). It moves a whole array at
+// a time to or from a shared store (a depot), so it seldom locks.
+// Nothing here orders the library's threads, so it stays outside the seam.
 #include "juc/detail/block_cache.hpp"
 
 #include <algorithm>

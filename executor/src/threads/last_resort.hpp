@@ -23,9 +23,9 @@ std::exception_ptr exception_from(Action action) {
 }
 
 // Runs a task's code. juc's waits are no cancellation points, so a pthread_cancel that is still
-// pending strikes here, in the task that it was meant for, and not in the next one or a destructor.
+// pending acts here, in the task that it was meant for, and not in the next one or a destructor.
 template <class Body>
-void run_to_its_end(Body&& body) {
+void run_and_test_cancel(Body&& body) {
   body();
   pthread_testcancel();
 }

@@ -56,7 +56,7 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   // Its life. A thread whose start fails counts as finished.
   void start();
   CountDownLatch& finished() { return finished_; }
-  bool is_alive() const { return !was_left_behind() && finished_.get_count() > 0; }
+  bool is_alive() const { return !was_lost_in_fork() && finished_.get_count() > 0; }
   // Waits until the thread has left this library's code, and frees its stack. It needs no memory.
   // Only the first caller waits.
   void join_fully();
@@ -70,7 +70,7 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   void run_body();
   void end_body() noexcept;
   // Whether this is the child of a fork that another thread made.
-  bool was_left_behind() const {
+  bool was_lost_in_fork() const {
     return process_ != cached_process_id && platform::thread_slot() != this;
   }
 

@@ -53,7 +53,7 @@ class JUC_LOCKABLE Mutex {
   bool is_locked() const { return word_.load() != kFree; }
 
   // Returns having seen all that was done under the lock by calls that had already returned.
-  void catch_up() JUC_EXCLUDES(this) {
+  void wait_for_holder() JUC_EXCLUDES(this) {
     if (!is_locked()) return;
     lock();
     unlock();
