@@ -33,7 +33,20 @@ endif()
 
 if(POOLPROBE_TESTS)
   file(GLOB juc_test_sources CONFIGURE_DEPENDS tests/*.cpp)
-  poolprobe_test(juc_tests SOURCES ${juc_test_sources} LIBRARIES juc ${CMAKE_DL_LIBS})
+  # The same library with its invariants asserted, so that `juc` itself stays as it is shipped.
+  # A sanitizer build asserts them anyway, and a shared one is there to test the shared library.
+  set(juc_under_test juc)
+  if(NOT POOLPROBE_SANITIZE AND NOT BUILD_SHARED_LIBS)
+    set(juc_under_test juc_asserting)
+    add_library(juc_asserting STATIC ${juc_sources})
+    target_compile_features(juc_asserting PUBLIC cxx_std_20)
+    target_compile_definitions(juc_asserting PRIVATE JUC_ASSERTIONS)
+    target_include_directories(juc_asserting PUBLIC include PRIVATE src)
+    target_link_libraries(juc_asserting PUBLIC Threads::Threads)
+    set_target_properties(juc_asserting PROPERTIES
+      UNITY_BUILD ${POOLPROBE_UNITY} UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+  poolprobe_test(juc_tests SOURCES ${juc_test_sources} LIBRARIES ${juc_under_test} ${CMAKE_DL_LIBS})
 
   # A sanitizer has an allocator of its own, and keeps modules loaded.
   if(NOT POOLPROBE_SANITIZE AND NOT BUILD_SHARED_LIBS)

@@ -17,6 +17,7 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   if(POOLPROBE_SANITIZE)
     add_compile_options(-fsanitize=${POOLPROBE_SANITIZE} -fno-sanitize-recover=all -g1)
+    add_compile_definitions(JUC_ASSERTIONS)
     add_link_options(-fsanitize=${POOLPROBE_SANITIZE})
   endif()
 endif()
@@ -34,8 +35,10 @@ set(POOLPROBE_LIBEXECDIR ${CMAKE_INSTALL_LIBEXECDIR}/poolprobe)
 set(POOLPROBE_DATADIR ${CMAKE_INSTALL_DATADIR}/poolprobe)
 
 # A target of the suite. Its JSON templates cost far more to compile than to run, so its sources
-# are compiled as one unit, at -O1.
+# are compiled as one unit, at -O1. If it compiles juc's sources again, as the explorer does, their
+# invariants are asserted.
 function(poolprobe_target name)
+  target_compile_definitions(${name} PRIVATE JUC_ASSERTIONS)
   target_compile_features(${name} PUBLIC cxx_std_20)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/probes
                                              ${PROJECT_SOURCE_DIR}/probes/cpp)

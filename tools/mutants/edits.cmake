@@ -2,6 +2,9 @@
 #
 #   mutant(NAME FILE-IN-executor/src [[text that occurs once]] [[its replacement]])
 
+# A mutant must be caught by what it does, not by one of the library's own assertions.
+add_compile_options(-UJUC_ASSERTIONS)
+
 # Admission
 mutant(grows_before_queueing pools/pool_admission.cpp
   [[if (seen.workers() < core_size())]] [[if (add_worker(task, max_size_)) return true; if (false)]])

@@ -1,6 +1,7 @@
 #include "juc/detail/future_state.hpp"
 
 #include "juc/detail/cleanup.hpp"
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 #include "threads/last_resort.hpp"
 #include "threads/waiter.hpp"
@@ -36,18 +37,21 @@ FutureState::Status FutureState::try_body() {
 bool FutureState::release_claim(Status status) {
   std::uintptr_t word = word_.load(std::memory_order_relaxed);
   while (status_of(word) == kPending) {
+    JUC_ASSERT((word & kRunnerBits) == reinterpret_cast<std::uintptr_t>(platform::thread_slot()));
     // Releases the result to status(), or this run's writes to the next claim().
     if (word_.compare_exchange_strong(word, (word & kHasWaiters) | status)) {
       if (status != kPending && (word & kHasWaiters) != 0) wake_waiters();
       return true;
     }
   }
+  JUC_ASSERT(status_of(word) == kCancelled);  // invariant 1: nobody else ends a claimed future
   // The canceller holds this until it has interrupted, so its interrupt cannot hit the next task.
   const MutexLock wait_for_the_interrupt(mutex_);
   return false;
 }
 
 void FutureState::finish_run(Status status) {
+  JUC_ASSERT(status == kSucceeded || status == kFailed);
   const bool was_published = release_claim(status);
   drop_body();  // not earlier: a capture's destructor may wait for this very future
   if (was_published) return done();

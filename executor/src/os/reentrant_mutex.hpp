@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "juc/detail/mutex.hpp"
+#include "os/assert.hpp"
 #include "os/platform.hpp"
 
 namespace juc::detail {
@@ -19,6 +20,7 @@ class JUC_LOCKABLE ReentrantMutex {
   }
 
   void unlock() JUC_RELEASES() {
+    JUC_ASSERT(is_held_by_this_thread() && depth_ > 0);
     if (--depth_ > 0) return;
     holder_.store(nullptr, std::memory_order_relaxed);
     mutex_.unlock();

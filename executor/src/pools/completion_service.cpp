@@ -4,6 +4,7 @@
 
 #include "futures/wrapper_future.hpp"
 #include "juc/synchronizers.hpp"
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 
 namespace juc::detail {
@@ -31,6 +32,7 @@ class Deliveries {
   std::optional<FutureRef> take_if(bool is_there) {
     if (!is_there) return std::nullopt;
     const MutexLock lock(mutex_);
+    JUC_ASSERT(!finished_.empty());  // a permit is released only after its future is added
     FutureRef first = std::move(finished_.front());
     finished_.pop_front();
     return first;

@@ -14,6 +14,7 @@
 
 #include "juc/detail/atomic.hpp"
 #include "juc/thread_pool_executor.hpp"
+#include "os/assert.hpp"
 
 namespace juc::detail {
 
@@ -42,9 +43,13 @@ class ControlWord {
 
   // These fail, and bring `seen` up to date, if the word is no longer `seen`.
   bool try_change_count(Control& seen, int change) {
+    JUC_ASSERT(seen.workers() + change >= 0 && seen.workers() + change <= Control::kMostWorkers);
+    JUC_ASSERT(seen.state() < RunState::kTidying);
     return word_.compare_exchange_strong(seen, {seen.state(), seen.workers() + change});
   }
   bool try_change_state(Control& seen, RunState state) {
+    JUC_ASSERT(state < RunState::kTidying || seen.workers() == 0);
+    JUC_ASSERT(state > seen.state());
     return word_.compare_exchange_strong(seen, {state, seen.workers()});
   }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "juc/detail/cleanup.hpp"
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 #include "pools/pool.hpp"
 #include "queues/hand_off_queue.hpp"
@@ -111,6 +112,7 @@ bool Pool::add_worker(Task& first_task, const Limit& limit) {
   });
   if_the_thread_is_ended.dismiss();
   if (!has_started) undo();
+  JUC_ASSERT(!has_started || !first_task);  // invariant 1: never with both a worker and the caller
   if (failure) std::rethrow_exception(failure);
   return has_started;
 }

@@ -2,6 +2,7 @@
 #include <iterator>
 
 #include "juc/detail/cleanup.hpp"
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 #include "pools/pool.hpp"
 #include "queues/queue_base.hpp"
@@ -149,6 +150,7 @@ void Pool::abandon_queue() noexcept {
 // Once the executor and the last worker are gone, no worker can start, so the futures of the tasks
 // still queued are cancelled.
 void Pool::drop_worker_starter() noexcept {
+  JUC_ASSERT(worker_starters_.load() > 0);
   if (worker_starters_.fetch_sub(1) > 1) return;
   abandon_queue();
   reporting_exceptions([this] { try_terminate(); });

@@ -1,5 +1,6 @@
 // The life of a worker.
 #include "juc/detail/cleanup.hpp"
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 #include "pools/pool.hpp"
 #include "threads/last_resort.hpp"
@@ -43,6 +44,8 @@ void Pool::run_tasks(Worker& worker) {
 }
 
 void Pool::run_task(Worker& worker, Task& task) {
+  JUC_ASSERT(!mutex_.is_held_by_this_thread());    // invariant 5
+  JUC_ASSERT_ON_ATOMICS(worker.busy.is_locked());  // invariant 3: no wake-up can hit the task
   // An interrupt from before this point was meant for an earlier task or for an idle worker. The
   // state is read after the flag is cleared, so that one from shutdown_now is not lost with it.
   ThreadState& self = *worker.thread;

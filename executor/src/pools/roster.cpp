@@ -3,17 +3,20 @@
 #include <algorithm>
 #include <mutex>
 
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 
 namespace juc::detail {
 
 void Roster::add(const std::shared_ptr<Worker>& worker) {
+  JUC_ASSERT(!worker->was_added);
   worker->place = present_.insert(present_.end(), worker);
   worker->was_added = worker->is_present = true;
   largest_size_ = std::max(largest_size_, size());
 }
 
 void Roster::mark_leaving(Worker& worker) {
+  JUC_ASSERT(worker.is_present);
   completed_by_leavers_ += worker.completed.load();
   worker.is_present = false;
   leaving_.splice(leaving_.end(), present_, worker.place);

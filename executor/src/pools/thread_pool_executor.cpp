@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "os/assert.hpp"
 #include "pools/pool.hpp"
 
 namespace juc {
@@ -28,6 +29,7 @@ bool ThreadPoolExecutor::try_execute(Task& task) {
 }
 
 void ThreadPoolExecutor::reject(Task task) {
+  JUC_ASSERT(task);  // Pool's invariant 1: a refused task stays with the caller
   // Not through the handler, which might drop the task in silence, as after a shutdown.
   if (pool_->is_inherited())
     throw RejectedExecutionException("task rejected: the pool's threads did not survive fork()");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "juc/detail/cleanup.hpp"
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 
 namespace juc::detail {
@@ -84,6 +85,9 @@ Task DelayQueue::poll_for(Duration timeout) {
           alarm = due;
         }
       }
+      // Invariant 1: this taker sleeps past the first timer only if another will wake for it.
+      JUC_ASSERT(heap_.empty() || timed_waiter_ != nullptr ||
+                 static_cast<DueTime>(alarm) < heap_.front().due);
       takers_.push_back(waiter);
     }
     Cleanup if_interrupted([&] {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "juc/detail/cleanup.hpp"
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 
 namespace juc::detail {
@@ -31,6 +32,7 @@ bool FifoQueue::offer(Task& task) {
 [[gnu::always_inline]] inline FifoQueue::Offer FifoQueue::try_add(Task& task) {
   WakingLock lock(tail_.mutex);
   const std::uint64_t added = tail_.count.load(std::memory_order_relaxed);
+  JUC_ASSERT(added - tail_.other_count <= capacity_);  // invariant 2
   if (added - tail_.other_count >= capacity_) {
     const Offer refusal = head_.mutex.is_locked() ? Offer::kSeemsFull : Offer::kFull;
     tail_.other_count = head_.count.load();
@@ -70,6 +72,7 @@ void FifoQueue::give_back_large_segment() {
   if (visible_tasks() > 0) return;
   added_when_idle_ = tail_.count.load(std::memory_order_relaxed);
   if (tail_.cursor.segment == nullptr || !tail_.cursor.segment->is_large()) return;
+  JUC_ASSERT(head_.cursor.slot == tail_.cursor.slot);  // invariant 1
   Segment::recycle(tail_.cursor.segment);
   head_.cursor = tail_.cursor = {};
 }
@@ -93,6 +96,7 @@ bool FifoQueue::offer_for(Task& task, Duration timeout) {
 // For a woken producer. The next one is signalled when the lock goes, so after this offer.
 bool FifoQueue::offer_after_waking(Task& task) {
   WakingLock lock(head_.mutex);
+  JUC_ASSERT(putter_woken_);  // invariant 7
   putter_woken_ = false;
   if (visible_tasks() + 1 < capacity_) wake_putter(lock);
   Cleanup if_it_throws([&]() JUC_REQUIRES(head_.mutex) { wake_putter(lock); });
@@ -131,11 +135,14 @@ SlotCursor FifoQueue::head_cursor() const {
 // The queue must not be empty.
 void FifoQueue::enter_next_segment() {
   Segment* used = head_.cursor.segment;
+  JUC_ASSERT(head_.cursor.slot == head_.cursor.end);
+  JUC_ASSERT((used != nullptr ? used->next : first_) != nullptr);  // invariants 3 and 4
   head_.cursor = SlotCursor(used != nullptr ? used->next : first_);
   if (used != nullptr) Segment::recycle(used);
 }
 
 void FifoQueue::count_taken(std::uint64_t tasks, WakingLock& head_lock) {
+  JUC_ASSERT_ON_ATOMICS(tasks <= visible_tasks());  // invariant 2
   head_.count.store(head_.count.load(std::memory_order_relaxed) + tasks, std::memory_order_release);
   wake_putter(head_lock);
 }
@@ -190,6 +197,7 @@ Task FifoQueue::take_if_any(bool will_wait) {
   if (head_.other_count - taken > 2 * kSlotsAhead)
     prefetch_for_writing(head_.cursor.slot + kSlotsAhead);
   Task task(std::move(*head_.cursor.slot++));
+  JUC_ASSERT(task);  // invariants 1 and 3
   count_taken(1, lock);
   return task;
 }

@@ -2,11 +2,18 @@
 
 #include <algorithm>
 
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 
 namespace juc::detail {
 
+inline void HandOffQueue::assert_invariants() const {
+  JUC_ASSERT(takers_.empty() || (buffer_.empty() && putters_.empty()));  // invariant 1
+  JUC_ASSERT(putters_.empty() || buffer_.size() == capacity_);           // invariant 2
+}
+
 bool HandOffQueue::give(Task& task, WakingLock& lock) {
+  assert_invariants();
   if (!takers_.empty()) {
     *lock.wake_first(takers_).item = std::move(task);
     ++hand_offs_;
@@ -19,6 +26,7 @@ bool HandOffQueue::give(Task& task, WakingLock& lock) {
 }
 
 bool HandOffQueue::receive(Task& task, WakingLock& lock) {
+  assert_invariants();
   if (!buffer_.empty()) {
     task = buffer_.pop_front();
     admit_putters(lock);
@@ -48,6 +56,7 @@ bool HandOffQueue::transfer_or_wait(Transfer transfer, Task& task, WaitList* lis
     if (timeout <= Duration()) return false;
     fair_ ? list->push_back(waiter) : list->push_front(waiter);
     hand_offs_before = hand_offs_;
+    assert_invariants();
   }
   const Instant deadline = deadline_after(timeout);
   AdaptiveSpin& spin = waiter.thread.spin();

@@ -39,6 +39,7 @@ class HandOffQueue final : public QueueBase<HandOffQueue> {
   bool give(Task& task, WakingLock& lock) JUC_REQUIRES(mutex_);
   bool receive(Task& task, WakingLock& lock) JUC_REQUIRES(mutex_);
   void admit_putters(WakingLock& lock) JUC_REQUIRES(mutex_);
+  void assert_invariants() const JUC_REQUIRES(mutex_);
   using Transfer = bool (HandOffQueue::*)(Task&, WakingLock&);
   bool transfer_or_wait(Transfer transfer, Task& task, WaitList* list, Duration timeout)
       JUC_EXCLUDES(mutex_);

@@ -13,6 +13,7 @@
 // 3. Only the poller spins, and only it touches spin_.
 #pragma once
 
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 #include "threads/adaptive_spin.hpp"
 #include "threads/waiter.hpp"
@@ -24,6 +25,7 @@ class IdleTakers {
   // Call under the producers' lock whenever a task is queued.
   void task_added(WakingLock& lock) {
     if (!sleepers_.empty() && try_become_poller()) lock.wake_first(sleepers_);
+    JUC_ASSERT_ON_ATOMICS(sleepers_.empty() || has_poller_.load());  // invariant 1
   }
 
   // Waits for a task of `queue`, which has poll(), a lock-free has_task(), and going_idle().
@@ -66,10 +68,14 @@ class IdleTakers {
   }
 
   // Releases spin_ to the exchange in try_become_poller.
-  void stop_being_poller() { has_poller_.store(false, std::memory_order_release); }
+  void stop_being_poller() {
+    JUC_ASSERT_ON_ATOMICS(has_poller_.load());
+    has_poller_.store(false, std::memory_order_release);
+  }
 
   template <class Queue>
   Task spin_for_task(Queue& queue) {
+    JUC_ASSERT_ON_ATOMICS(has_poller_.load());  // invariant 3
     const ThreadState& self = ThreadState::current();
     Task task;
     const auto look = [&] {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "juc/detail/cleanup.hpp"
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 
 namespace juc::detail {
@@ -23,8 +24,10 @@ bool PriorityQueue::offer(Task& task) {
 
 Task PriorityQueue::poll() {
   const MutexLock lock(mutex_);
+  JUC_ASSERT_ON_ATOMICS(lanes_.empty() == (size_.load() == 0));  // invariant 2
   if (lanes_.empty()) return {};
   Lane& lane = lanes_.begin()->second;
+  JUC_ASSERT(!lane.empty());  // invariant 1
   Task task = lane.pop_front();
   if (lane.empty()) {
     lanes_.erase(lanes_.begin());

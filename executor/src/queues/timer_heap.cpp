@@ -4,11 +4,13 @@
 #include <queue>
 #include <utility>
 
+#include "os/assert.hpp"
 #include "os/platform.hpp"
 
 namespace juc::detail {
 
 void TimerHeap::push(TimerNode& node, DueTime due) {
+  JUC_ASSERT(!node.is_queued());
   if (free_handle_ == TimerNode::kNoHandle) {
     positions_.push_back(TimerNode::kNoHandle);
     free_handle_ = static_cast<std::uint32_t>(positions_.size() - 1);
@@ -20,6 +22,7 @@ void TimerHeap::push(TimerNode& node, DueTime due) {
 }
 
 Task TimerHeap::erase(TimerNode& node) {
+  JUC_ASSERT(node.is_queued() && entries_[positions_[node.handle]].node == &node);
   const std::size_t hole = std::exchange(positions_[node.handle], free_handle_);
   free_handle_ = std::exchange(node.handle, TimerNode::kNoHandle);
   const Entry last = entries_.back();

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "juc/detail/cleanup.hpp"
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 #include "threads/waiter.hpp"
 
@@ -68,6 +69,7 @@ bool Semaphore::try_acquire() {
 
 void Semaphore::release() {
   WakingLock lock(mutex_);
+  JUC_ASSERT(permits_ <= 0 || waiters_.empty());
   if (permits_ == 0 && !waiters_.empty()) {
     lock.wake_first(waiters_);  // the permit goes straight to it
   } else if (permits_ < std::numeric_limits<int>::max()) {

@@ -1,5 +1,6 @@
 #include "threads/waiter.hpp"
 
+#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 
 namespace juc::detail {
@@ -29,13 +30,17 @@ void WaitList::push_front(Waiter& waiter) {
 }
 
 void WaitList::erase(Waiter& waiter) {
+  JUC_ASSERT(waiter.previous->next == &waiter && waiter.next->previous == &waiter);
   waiter.previous->next = waiter.next;
   waiter.next->previous = waiter.previous;
   if (first_ == &waiter) first_ = waiter.next == &waiter ? nullptr : waiter.next;
 }
 
 bool Waiter::await(WaitList* list, Mutex& mutex, Instant deadline, bool interruptible) {
-  if (thread.park(deadline, interruptible)) return true;
+  if (thread.park(deadline, interruptible)) {
+    JUC_ASSERT(chosen);  // invariant 2: no signal is left over from an earlier wait
+    return true;
+  }
   bool was_chosen = false;
   {
     const MutexLock lock(mutex);
@@ -51,7 +56,9 @@ bool Waiter::await(WaitList* list, Mutex& mutex, Instant deadline, bool interrup
 }
 
 Waiter& WakingLock::wake_first(WaitList& list) {
+  JUC_ASSERT(!list.empty());
   Waiter& waiter = list.front();
+  JUC_ASSERT(!waiter.chosen);  // invariant 1
   list.erase(waiter);
   waiter.chosen = true;
   chosen_.push_back(waiter);
