@@ -14,6 +14,21 @@ TEST(Future, CarriesVoidAndMoveOnlyResults) {
   EXPECT_EQ(*pool.submit(std::move(pass_on)).get(), 5);
 }
 
+TEST(CompletionService, NeedsOnlyAnExecutor) {
+  struct Deferring final : Executor {
+    void execute(Task task) override { tasks.push_back(std::move(task)); }
+    std::vector<Task> tasks;
+  } executor;
+  ExecutorCompletionService<int> completions(executor);
+  completions.submit([] { return 1; });
+  completions.submit([] { return 2; });
+  EXPECT_FALSE(completions.poll());
+  executor.tasks.at(1)();
+  executor.tasks.at(0)();
+  EXPECT_EQ(completions.take().get(), 2);
+  EXPECT_EQ(completions.take().get(), 1);
+}
+
 TEST(Future, EveryGetSeesTheSameResultAndTheSameCause) {
   ThreadPoolExecutor pool({});
   const Future<std::string> text = pool.submit([] { return std::string(100, 'x'); });

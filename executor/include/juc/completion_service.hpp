@@ -18,14 +18,14 @@ class Deliveries;
 
 class Completions {
  public:
-  explicit Completions(ExecutorService& executor);
+  explicit Completions(Executor& executor);
 
   void submit(const FutureRef& state);
   std::optional<FutureRef> poll();
   std::optional<FutureRef> poll_for(Duration timeout);
 
  private:
-  ExecutorService& executor_;
+  Executor& executor_;
   std::shared_ptr<Deliveries> finished_;
 };
 
@@ -34,7 +34,7 @@ class Completions {
 template <class T>
 class ExecutorCompletionService {
  public:
-  explicit ExecutorCompletionService(ExecutorService& executor) : completions_(executor) {}
+  explicit ExecutorCompletionService(Executor& executor) : completions_(executor) {}
 
   template <class F>
   Future<T> submit(F&& function) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "juc/duration.hpp"
+#include "juc/executor.hpp"
 #include "juc/future.hpp"
 #include "juc/task.hpp"
 
@@ -17,14 +18,11 @@ struct StopResult {
   std::vector<Task> never_started;  // their futures are cancelled
 };
 
-class ExecutorService {
+class ExecutorService : public Executor {
  public:
   ExecutorService() = default;
   ExecutorService(const ExecutorService&) = delete;
   ExecutorService& operator=(const ExecutorService&) = delete;
-  virtual ~ExecutorService() = default;
-
-  virtual void execute(Task task) = 0;
 
   template <class F>
   Future<detail::ResultOf<F>> submit(F&& function) {

@@ -3,6 +3,7 @@
 
 #include "juc/completion_service.hpp"
 #include "juc/exceptions.hpp"
+#include "juc/executor.hpp"
 #include "juc/executors.hpp"
 #include "juc/queues.hpp"
 #include "juc/scheduled_thread_pool_executor.hpp"

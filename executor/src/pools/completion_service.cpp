@@ -60,7 +60,7 @@ class DeliveringFuture final : public WrapperFuture {
 
 }  // namespace
 
-Completions::Completions(ExecutorService& executor)
+Completions::Completions(Executor& executor)
     : executor_(executor), finished_(std::make_shared<Deliveries>()) {}
 
 void Completions::submit(const FutureRef& state) {
