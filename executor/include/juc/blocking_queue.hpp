@@ -3,6 +3,8 @@
 // A queue of your own must be safe from any thread, with every call taking effect at one instant,
 // as it does under a mutex. The calls that can wait must throw InterruptedException on an
 // interrupt (juc::Condition does), since that is how a pool wakes its idle workers.
+//
+// What a thread did before it added a task happens before the call that takes the task out.
 #pragma once
 
 #include <cstddef>
@@ -27,16 +29,20 @@ class BlockingQueue {
 
   virtual ~BlockingQueue() = default;
 
-  // These move from `task` only when they return true: a refused task stays with the caller.
+  // These move from `task` only when they return true: a refused task stays with the caller. The
+  // first never waits for room; the others do, and throw InterruptedException if they are
+  // interrupted. The library's queues throw IllegalArgumentException for an empty task.
   virtual bool offer(Task& task) = 0;
   virtual bool offer_for(Task& task, Duration timeout) = 0;
   void put(Task task) { offer_for(task, Duration::forever()); }
 
+  // These take the head, or give an empty Task if none came in time. The first never waits; the
+  // others do, and throw InterruptedException.
   virtual Task poll() = 0;
   virtual Task poll_for(Duration timeout) = 0;
   Task take() { return poll_for(Duration::forever()); }
 
-  // Takes out the first task with this ticket.
+  // Takes out the first task with this ticket. Empty if there is none.
   virtual Task remove(Ticket ticket) = 0;
   // Takes out the first `limit` tasks that match, in the order that they would have been taken.
   virtual std::vector<Task> remove_if(const Predicate& matches, std::size_t limit) = 0;
@@ -47,6 +53,7 @@ class BlockingQueue {
   virtual std::vector<TaskInfo> snapshot(std::size_t limit) const = 0;
   std::optional<TaskInfo> peek() const;
 
+  // Other threads may have changed these by the time that they return.
   virtual int size() const = 0;
   virtual int remaining_capacity() const = 0;
   bool is_empty() const { return size() == 0; }
@@ -55,6 +62,7 @@ class BlockingQueue {
 // Passes every call to another queue. Derive from it to change a few of them.
 class ForwardingQueue : public BlockingQueue {
  public:
+  // Throws IllegalArgumentException for null.
   explicit ForwardingQueue(std::unique_ptr<BlockingQueue> inner);
 
   bool offer(Task& task) override;

@@ -1,6 +1,7 @@
 // Java's ExecutorCompletionService: hands futures back in the order that they finish.
 //
 // Safe from any thread. The executor must outlive calls to submit; tasks may outlive the service.
+// What a task did happens before the call that hands back its future, unless that was cancelled.
 #pragma once
 
 #include <memory>
@@ -36,6 +37,8 @@ class ExecutorCompletionService {
  public:
   explicit ExecutorCompletionService(Executor& executor) : completions_(executor) {}
 
+  // Throws IllegalArgumentException for an empty function, and whatever the executor's `execute`
+  // throws. A future that you cancel is handed back only when the executor reaches its task.
   template <class F>
   Future<T> submit(F&& function) {
     auto state = detail::make_state<T>(std::forward<F>(function));
@@ -43,9 +46,10 @@ class ExecutorCompletionService {
     return Future<T>(std::move(state));
   }
 
+  // Takes the next finished future, if there is one. Never waits.
   std::optional<Future<T>> poll() { return std::optional<Future<T>>(completions_.poll()); }
 
-  // These two throw InterruptedException.
+  // These two wait for one, and throw InterruptedException. The first is empty on timeout.
   std::optional<Future<T>> poll_for(Duration timeout) {
     return std::optional<Future<T>>(completions_.poll_for(timeout));
   }

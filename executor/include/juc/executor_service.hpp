@@ -1,4 +1,8 @@
 // Java's ExecutorService and ScheduledExecutorService. Safe from any thread.
+//
+// What a thread did before it submitted a function happens before the function starts, and what the
+// function did happens before a `get` that gives its result or its exception. Every call that takes
+// a function throws IllegalArgumentException for an empty one, and whatever `execute` throws.
 #pragma once
 
 #include <iterator>
@@ -24,6 +28,8 @@ class ExecutorService : public Executor {
   ExecutorService(const ExecutorService&) = delete;
   ExecutorService& operator=(const ExecutorService&) = delete;
 
+  // Like `execute`, but what the function returns or throws goes into the future. If a rejection
+  // handler drops the task, the future stays pending.
   template <class F>
   Future<detail::ResultOf<F>> submit(F&& function) {
     auto state = detail::make_state<detail::ResultOf<F>>(std::forward<F>(function));
@@ -34,8 +40,9 @@ class ExecutorService : public Executor {
   // As in Java, the next two do not wait for a cancelled function to return. One that may be
   // cancelled must own what it uses, and not refer to the caller's stack.
 
-  // Runs a container of functions and waits for them all. At the timeout, or on an exception,
-  // whatever is unfinished is cancelled with an interrupt. The futures are in input order.
+  // Runs a container of functions and waits for them all. At the timeout, or if this call throws,
+  // whatever is unfinished is cancelled with an interrupt. The futures are in input order, and all
+  // are done; a function's exception stays in its future. Throws InterruptedException.
   template <class Functions>
   auto invoke_all(Functions functions, Duration timeout = Duration::forever()) {
     using Result = detail::ResultOf<decltype(*std::begin(functions))>;
@@ -45,23 +52,29 @@ class ExecutorService : public Executor {
                                        std::make_move_iterator(states.end()));
   }
 
-  // The result of the first function to succeed; the rest are cancelled with an interrupt.
-  // Throws ExecutionException if all fail, and TimeoutException.
+  // The result of the first function to succeed; the rest are cancelled with an interrupt. Throws
+  // ExecutionException, with the latest failure, if all fail; TimeoutException;
+  // InterruptedException; and IllegalArgumentException if there are no functions.
   template <class Functions>
   auto invoke_any(Functions functions, Duration timeout = Duration::forever()) {
     using Result = detail::ResultOf<decltype(*std::begin(functions))>;
     return Future<Result>(run_any(make_states<Result>(functions), timeout)).take();
   }
 
-  // Refuses new tasks, and lets the running and queued ones finish. Does not wait.
+  // Refuses new tasks, and lets the running and queued ones finish. Does not wait, and may be
+  // called again.
   virtual void shutdown() = 0;
   // Also interrupts the running tasks, and returns the queued ones. Their futures stay pending.
   // If there is no memory for that list it still stops the pool, says so on stderr, and leaves
   // the tasks in the queue, for another call or for the destructor, which cancels their futures.
   virtual std::vector<Task> shutdown_now() = 0;
+  // True once either of those has taken effect.
   virtual bool is_shutdown() const = 0;
+  // True once it is shut down and no worker will run anything more. What its workers did in tasks
+  // happens before a true result, though their threads may not have ended yet.
   virtual bool is_terminated() const = 0;
-  // False on timeout. Throws InterruptedException.
+  // Waits for is_terminated(), and does not itself shut down. False on timeout. Throws
+  // InterruptedException, unless it is terminated already or the timeout is not positive.
   virtual bool await_termination(Duration timeout) = 0;
 
   // Shuts down and waits up to `timeout`. If that is not enough: interrupts, cancels the futures
@@ -110,10 +123,12 @@ struct Timing {
 
 }  // namespace detail
 
-// A negative delay means now. A period must be positive, or IllegalArgumentException is thrown.
-// A periodic task runs until it is cancelled or throws, and its runs never overlap.
+// A negative delay means now. A period must be positive, or IllegalArgumentException is thrown. A
+// periodic task runs until it is cancelled, it throws, or shutdown cancels it; its future never
+// succeeds. Its runs never overlap, and each happens before the next.
 class ScheduledExecutorService : public virtual ExecutorService {
  public:
+  // Runs the function once, no sooner than `delay` from now.
   template <class F>
   ScheduledFuture<detail::ResultOf<F>> schedule(F&& function, Duration delay) {
     return schedule_as<detail::ResultOf<F>>(std::forward<F>(function), {.delay = delay});

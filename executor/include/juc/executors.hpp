@@ -1,4 +1,5 @@
-// Java's ready-made executors.
+// Java's ready-made executors. None starts a thread before its first task. Each throws
+// IllegalArgumentException for an empty factory.
 #pragma once
 
 #include <memory>
@@ -9,7 +10,7 @@
 namespace juc {
 
 struct Executors {
-  // Up to `threads` workers on an unbounded queue.
+  // Up to `threads` workers on an unbounded queue. Throws IllegalArgumentException below 1.
   static std::unique_ptr<ThreadPoolExecutor> new_fixed_thread_pool(
       int threads, ThreadFactory factory = default_thread_factory());
 
@@ -17,6 +18,7 @@ struct Executors {
   static std::unique_ptr<ThreadPoolExecutor> new_cached_thread_pool(
       ThreadFactory factory = default_thread_factory());
 
+  // Throws IllegalArgumentException for a negative size.
   static std::unique_ptr<ScheduledThreadPoolExecutor> new_scheduled_thread_pool(
       int core_pool_size, ThreadFactory factory = default_thread_factory());
 

@@ -3,6 +3,9 @@
 // These are handles: copies share one result, any number of threads may use them at once, and they
 // may outlive their pool. Unlike std::future, dropping one neither waits nor cancels, and get()
 // may be called again. A handle that was moved from may only be assigned or destroyed.
+//
+// What the task did happens before a `get` that gives its result or its exception. A cancelled
+// future orders nothing with its task, which may still be running.
 #pragma once
 
 #include <type_traits>
@@ -19,16 +22,20 @@ class AnyFuture {
  public:
   explicit AnyFuture(detail::FutureRef state) : state_(std::move(state)) {}
 
-  // True for the one call that cancels it. A running task carries on unless it heeds the interrupt.
+  // True for the one call that cancels it, and false if it is done. A task that has not started
+  // never will; a running one carries on unless it heeds the interrupt. Throws what a FutureTask's
+  // `done` throws.
   bool cancel(bool may_interrupt_if_running) const {
     return state_->cancel(may_interrupt_if_running);
   }
 
+  // Whether it has succeeded, failed or been cancelled. Neither of these waits.
   bool is_done() const { return state_->status() != detail::FutureState::kPending; }
   bool is_cancelled() const { return state_->status() == detail::FutureState::kCancelled; }
 
-  // Waits for the task. Throws ExecutionException, CancellationException, InterruptedException or
-  // TimeoutException.
+  // Waits for the task. Throws ExecutionException if that threw, CancellationException if it was
+  // cancelled, and TimeoutException, which cancels nothing. Throws InterruptedException only if the
+  // future is not yet done.
   void get(Duration timeout = Duration::forever()) const { state_->require_success(timeout); }
 
   Ticket ticket() const { return state_->ticket(); }
@@ -45,7 +52,8 @@ class Future : public AnyFuture {
  public:
   using AnyFuture::AnyFuture;
 
-  // The one result object, which lives as long as any handle.
+  // Waits and throws as AnyFuture::get does. Gives the one result object, which lives as long as
+  // any handle.
   std::add_lvalue_reference_t<T> get(Duration timeout = Duration::forever()) const& {
     AnyFuture::get(timeout);
     return static_cast<detail::ValueState<T>&>(*juc_state()).value();
@@ -60,7 +68,8 @@ class Future : public AnyFuture {
     }
   }
 
-  // Moves the result out, so that every other handle sees what the move left.
+  // Waits likewise and moves the result out, so that every other handle sees what the move left. No
+  // other thread may be using the result.
   T take(Duration timeout = Duration::forever()) const {
     return static_cast<std::add_rvalue_reference_t<T>>(get(timeout));
   }
@@ -87,6 +96,8 @@ class FutureTask : public Future<T> {
   explicit FutureTask(F&& function, Done done = {})
       : Future<T>(detail::make_state<T>(std::forward<F>(function), std::move(done))) {}
 
+  // Runs the body on this thread, unless it is running or the future is done. The body's exception
+  // goes into the future; one from `done` comes out here.
   void operator()() const { detail::FutureRef(this->juc_state())->run(); }
 
   Label juc_label() const { return this->label(); }

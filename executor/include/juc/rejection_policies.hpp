@@ -25,6 +25,7 @@ struct CallerRunsPolicy {
   void operator()(Task task, ThreadPoolExecutor& pool) const;
 };
 
+// Drops the task.
 struct DiscardPolicy {
   void operator()(Task task, ThreadPoolExecutor& pool) const;
 };

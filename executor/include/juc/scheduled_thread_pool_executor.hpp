@@ -27,19 +27,24 @@ struct ScheduledPoolOptions {
 
 class ScheduledThreadPoolExecutor : public ThreadPoolExecutor, public ScheduledExecutorService {
  public:
+  // Starts no thread. Throws IllegalArgumentException for a negative core size, or an empty factory
+  // or handler. With a core size of zero it runs one worker while tasks are queued.
   explicit ScheduledThreadPoolExecutor(ScheduledPoolOptions options);
   ~ScheduledThreadPoolExecutor() override;
 
+  // These schedule the task with no delay. The queue is unbounded, so only a pool that is shut down
+  // refuses. A task that races with shutdown may be accepted and then dropped without running.
   void execute(Task task) override;
   bool try_execute(Task& task) override;
 
   // Whether a cancelled task leaves the queue at once, or at its due time (the default).
   bool get_remove_on_cancel_policy() const;
   void set_remove_on_cancel_policy(bool remove);
-  // True by default.
+  // Whether one-shot tasks that are not yet due still run after shutdown(). True by default. If it
+  // is false, shutdown() cancels them, and so does setting it to false afterwards.
   bool get_execute_existing_delayed_tasks_after_shutdown_policy() const;
   void set_execute_existing_delayed_tasks_after_shutdown_policy(bool execute);
-  // False by default.
+  // The same for periodic tasks. False by default.
   bool get_continue_existing_periodic_tasks_after_shutdown_policy() const;
   void set_continue_existing_periodic_tasks_after_shutdown_policy(bool keep_running);
 

@@ -2,6 +2,9 @@
 //
 // Each wait throws InterruptedException if the flag is set on entry or while it waits, and returns
 // false on timeout. Waiters are served in order of arrival.
+//
+// What a thread did before count_down, release or signal happens before the end of a wait that the
+// call helped to satisfy.
 #pragma once
 
 #include "juc/detail/mutex.hpp"
@@ -13,11 +16,14 @@ namespace juc {
 
 class CountDownLatch {
  public:
+  // Throws IllegalArgumentException for a negative count.
   explicit CountDownLatch(int count);
 
+  // Releases every waiter when the count reaches zero, and does nothing after that.
   void count_down();
   int get_count() const;
 
+  // Waits until the count is zero.
   bool await(Duration timeout = Duration::forever());
   // Waits through interrupts, and leaves the flag set.
   void await_uninterruptibly();
@@ -33,12 +39,15 @@ class CountDownLatch {
 // Java's fair semaphore.
 class Semaphore {
  public:
+  // A negative number means that so many releases give no permit.
   explicit Semaphore(int permits) : permits_(permits) {}
 
+  // These two wait for a permit, and take it.
   void acquire() { try_acquire(Duration::forever()); }
   bool try_acquire(Duration timeout);
   // Never waits, and so ignores the interrupt flag.
   bool try_acquire();
+  // Adds a permit; any thread may. Throws IllegalStateException if the count would overflow an int.
   void release();
   int available_permits() const;
 
@@ -51,12 +60,14 @@ class Semaphore {
 // A condition variable for any lock, such as std::unique_lock<std::mutex>.
 class Condition {
  public:
+  // Releases `lock`, which must be held, and waits for a signal; it never wakes without a cause.
   // Holds `lock` again when it returns or throws.
   template <class Lock>
   bool await(Lock& lock, Duration timeout = Duration::forever()) {
     return wait([&lock] { lock.unlock(); }, [&lock] { lock.lock(); }, timeout);
   }
 
+  // Wakes the longest waiter, or all. With no waiter, the signal is lost.
   void signal();
   void signal_all();
 

@@ -2,7 +2,7 @@
 //
 // A trivially copyable function of up to 24 bytes is stored in place, and any other in a block of
 // its own. So moving a Task, as queues do under their locks, runs none of your code. A Task that
-// was moved from is empty.
+// was moved from is empty. Like any value, one Task is for one thread at a time.
 #pragma once
 
 #include <cstddef>
@@ -58,6 +58,7 @@ class Task {
   // Runs the function, which may be run again. The task must not be empty.
   void operator()() { kind_->run(storage_); }
 
+  // Destroys the function and leaves the task empty.
   void reset() noexcept {
     const Kind* kind = std::exchange(kind_, nullptr);
     if (kind != nullptr && kind->destroy != nullptr) kind->destroy(storage_);

@@ -38,16 +38,21 @@ struct ThreadSpec {
 // A handle, safe to copy and to use from any thread. Dropping it leaves the thread running.
 class Thread {
  public:
-  // Throws ThreadStartException if the system refuses.
+  // What the caller did before happens before the body starts. Throws ThreadStartException if the
+  // system refuses, and IllegalArgumentException if there is no body.
   static Thread start(ThreadSpec spec);
+  // Works on any thread, also one that the library did not start.
   static Thread current();
 
   const std::string& get_name() const;
   bool is_alive() const;
   bool is_interrupted() const;
+  // Sets the flag, wakes the thread from an interruptible wait, and runs its stop token's callbacks
+  // here. What the caller did before happens before the thread sees the flag.
   void interrupt() const;
 
-  // False on timeout. Throws InterruptedException.
+  // Waits for the thread to end. What its body did happens before a true result. False on timeout.
+  // Throws InterruptedException, unless the thread has ended already.
   bool join(Duration timeout = Duration::forever()) const;
 
   friend bool operator==(const Thread&, const Thread&) = default;
@@ -71,6 +76,7 @@ ThreadFactory default_thread_factory();
 
 namespace this_thread {
 
+// These two set and read this thread's flag.
 void interrupt();
 bool is_interrupted();
 // Returns the flag and clears it, as Thread.interrupted() does.

@@ -8,6 +8,16 @@
 // futures of tasks that no worker will ever take. On one of the pool's own threads it does not
 // wait: the workers finish the queue by themselves. Like any object, the pool must outlive the
 // calls made on it from other threads, and `execute` may return after its task has run.
+//
+// What a thread did before it submitted a task happens before the task starts. What the workers did
+// in tasks and hooks happens before any call that finds the pool terminated. Different tasks are
+// not ordered unless one worker runs both.
+//
+// Besides what each call lists:
+// - One that needs memory throws std::bad_alloc. Stopping and destroying a pool need none.
+// - One that starts a worker throws what the thread factory throws, or ThreadStartException.
+// - One that lets a shut-down pool terminate, such as shutdown, remove or purge, runs the
+//   `terminated` hook and throws what that throws. The pool terminates all the same.
 #pragma once
 
 #include <cstdint>
@@ -37,11 +47,15 @@ enum class RunState : std::uint32_t {
   kTerminated,  // that hook has returned
 };
 
-// Each may be left empty. An exception from one of the first two ends the worker, as a task's does.
+// Each may be left empty. The first two run on the worker, on several at once if there are several.
+// An exception from one of them ends the worker, as a task's does.
 struct Hooks {
+  // If it throws, neither the task nor after_execute runs.
   std::function<void(const Task&)> before_execute{};
   // The exception that escaped the task, or null. A future's exception stays in the future.
   std::function<void(const Task&, const std::exception_ptr&)> after_execute{};
+  // Runs once, under the pool's lock, on the thread that finds the shut-down pool finished. It may
+  // call the pool, but must not wait for another thread that does.
   std::function<void()> terminated{};
 };
 
@@ -55,54 +69,101 @@ struct PoolOptions {
   Hooks hooks{};
 };
 
-// The constructor and the setters throw IllegalArgumentException where Java's do, and for null.
+// An exception that escapes a task ends its worker: it goes to the thread's uncaught exception
+// handler, and the pool starts another worker unless it has nothing left to run.
 class ThreadPoolExecutor : public virtual ExecutorService {
  public:
+  // Starts no thread. Throws IllegalArgumentException unless 0 <= core size <= maximum size, the
+  // maximum is at least 1, the keep-alive is not negative, and the queue, factory and handler are
+  // set.
   explicit ThreadPoolExecutor(PoolOptions options);
   ~ThreadPoolExecutor() override;
 
+  // Gives the task to a new worker or to the queue. If the pool is full or shut down, calls the
+  // rejection handler and throws what that throws: by default RejectedExecutionException. Throws
+  // IllegalArgumentException for an empty task.
+  //
+  // If the task is queued and the pool has no worker and fails to start one, the task stays queued
+  // until a later call starts one, even if this call throws.
   void execute(Task task) override;
   // `execute` without the rejection handler: false leaves the task with the caller.
   virtual bool try_execute(Task& task);
 
+  // These three are described in ExecutorService.
   void shutdown() override;
   std::vector<Task> shutdown_now() override;
   bool await_termination(Duration timeout) override;
+
+  // These four take no lock and never throw.
   RunState get_run_state() const;
   bool is_shutdown() const override;
+  // Shut down, but not yet terminated.
   bool is_terminating() const;
   bool is_terminated() const override;
 
+  // Starts a worker that waits for tasks. False if the core size is reached, the factory declines,
+  // or the pool is shut down and has nothing left to run.
   bool prestart_core_thread();
+  // Repeats that until it is false, and returns how many workers it started.
   int prestart_all_core_threads();
 
+  // The pool's own queue, valid as long as the pool. A task that you add directly starts no worker
+  // and is not checked against shutdown.
   BlockingQueue& get_queue() const;
-  // Takes a task or a future out of the queue, without cancelling it.
+  // Takes a task or a future out of the queue, without cancelling it. False if it is not queued, as
+  // when a worker has taken it.
   bool remove(Ticket ticket);
   bool remove(const AnyFuture& future);  // O(log n) on a scheduled pool
   // Takes every cancelled future out of the queue.
   void purge();
 
+  // A setter that throws IllegalArgumentException changes nothing. Each checks against the other
+  // settings as they are at that moment, so make related changes from one thread.
+
+  // How many workers the pool starts before it queues, and keeps when they are idle.
   int get_core_pool_size() const;
+  // Raising it starts workers for queued tasks. After lowering it, the extra workers leave once
+  // they have been idle for the keep-alive. Throws IllegalArgumentException if `size` is negative
+  // or above the maximum.
   void set_core_pool_size(int size);
+
   int get_maximum_pool_size() const;
+  // Workers above the new maximum leave as soon as they have no task; no task is interrupted.
+  // Throws IllegalArgumentException if `size` is below 1 or below the core size.
   void set_maximum_pool_size(int size);
+
+  // How long a worker above the core size waits for a task before it leaves.
   Duration get_keep_alive_time() const;
+  // A shorter time restarts the waits of idle workers; a longer one applies from their next wait.
+  // Throws IllegalArgumentException if it is negative, or zero while core threads may time out.
   void set_keep_alive_time(Duration keep_alive);
+
+  // Whether the keep-alive applies to core workers too. False at first.
   bool allows_core_thread_time_out() const;
+  // Throws IllegalArgumentException if `allow` is true and the keep-alive is zero.
   void allow_core_thread_time_out(bool allow);
+
+  // The factory and the handler are returned as copies. Their setters throw
+  // IllegalArgumentException for an empty function, and do not wait for calls of the old one.
   ThreadFactory get_thread_factory() const;
   void set_thread_factory(ThreadFactory factory);
   RejectedExecutionHandler get_rejected_execution_handler() const;
   void set_rejected_execution_handler(RejectedExecutionHandler handler);
 
-  // Exact when the pool is at rest, and approximate while work is in flight.
+  // The statistics are exact when the pool is at rest, and approximate while work is in flight.
+
+  // Workers, busy or idle.
   int get_pool_size() const;
+  // Workers that are not waiting for a task.
   int get_active_count() const;
+  // The most workers that the pool has had at once.
   int get_largest_pool_size() const;
+  // Completed, running and queued tasks together.
   std::int64_t get_task_count() const;
+  // Tasks that workers have finished with, including those that threw.
   std::int64_t get_completed_task_count() const;
-  // The count that admission compares with the core and maximum sizes. Takes no lock.
+  // The count that `execute` compares with the core and maximum sizes. It includes workers whose
+  // threads are still being made. Takes no lock.
   int get_worker_count() const;
 
  protected:
@@ -111,6 +172,7 @@ class ThreadPoolExecutor : public virtual ExecutorService {
   // What the destructor does. A derived class whose members or overrides are used by tasks calls
   // it first in its own destructor.
   void close() noexcept;
+  // Calls the rejection handler.
   void reject(Task task);
   const std::shared_ptr<detail::Pool>& pool() const { return pool_; }
 
