@@ -10,8 +10,8 @@
 // calls made on it from other threads, and `execute` may return after its task has run.
 //
 // What a thread did before it submitted a task happens before the task starts. What the workers did
-// in tasks and hooks happens before any call that finds the pool terminated. Different tasks are
-// not ordered unless one worker runs both.
+// in tasks and hooks happens before any call that finds the pool terminated. The pool does not
+// order tasks that run on different workers.
 //
 // Besides what each call lists:
 // - One that needs memory throws std::bad_alloc. Stopping and destroying a pool need none.
@@ -47,7 +47,7 @@ enum class RunState : std::uint32_t {
   kTerminated,  // that hook has returned
 };
 
-// Each may be left empty. The first two run on the worker, on several at once if there are several.
+// Each may be left empty. The first two run on the task's worker, so on several threads at once.
 // An exception from one of them ends the worker, as a task's does.
 struct Hooks {
   // If it throws, neither the task nor after_execute runs.
@@ -70,7 +70,7 @@ struct PoolOptions {
 };
 
 // An exception that escapes a task ends its worker: it goes to the thread's uncaught exception
-// handler, and the pool starts another worker unless it has nothing left to run.
+// handler, and the pool starts another worker unless it is shut down with nothing left to run.
 class ThreadPoolExecutor : public virtual ExecutorService {
  public:
   // Starts no thread. Throws IllegalArgumentException unless 0 <= core size <= maximum size, the

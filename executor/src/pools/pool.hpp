@@ -2,7 +2,7 @@
 //
 // 1. Every task ends in one way: it runs, it stays with the caller, or somebody takes it out of the
 //    queue. A shutdown, or the last worker's exit, can fall between a submitter's look at the state
-//    and its offer, so it looks again afterwards.
+//    and its offer, so the submitter looks again afterwards.
 // 2. try_terminate() follows each step that may let the pool terminate: a shutdown, a worker
 //    leaving or failing to start, and a task being removed.
 // 3. An idle worker is told of any change by an interrupt; a busy one rereads the state and the

@@ -41,8 +41,7 @@ class Roster {
   // The worker must be present. It stays listed as leaving until its thread is joined.
   void mark_leaving(Worker& worker);
 
-  // These three set interrupt flags. Once the lock is released, request each stop that take_stop()
-  // gives.
+  // These three set interrupt flags. After unlocking, request each stop that take_stop() gives.
   void interrupt_all();
   // Makes the idle workers look at the pool again.
   void interrupt_idle();

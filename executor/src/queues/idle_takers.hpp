@@ -1,15 +1,14 @@
 // The threads that found a queue empty, and the rule for waking them.
 //
 // At most one of them is the poller: it is awake, or has been woken, and will poll the queue again
-// before it sleeps. While there is a poller, producers wake nobody, so a burst costs one system
-// call.
+// before it sleeps. While there is a poller, producers wake nobody, so a burst of tasks costs
+// one system call.
 //
 // 1. If the queue holds a task and a taker sleeps, there is a poller. A producer that finds none
 //    wakes the taker that has slept longest, which is Java's order, and makes it the poller.
 // 2. A producer may add a task, and wake nobody, just as the poller gives up. So the poller gives
-// up
-//    only under the producers' lock, and checks the queue under the same lock. If it leaves with a
-//    task and more are queued, it wakes the next poller.
+//    up only under the producers' lock, and checks the queue under the same lock. If it leaves with
+//    a task and more are queued, it wakes the next poller.
 // 3. Only the poller spins, and only it touches spin_.
 #pragma once
 
