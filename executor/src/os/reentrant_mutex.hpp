@@ -33,7 +33,8 @@ class JUC_LOCKABLE ReentrantMutex {
 
  private:
   Mutex mutex_;
-  std::atomic<const void*> holder_{nullptr};  // its slot, since making a ThreadState could fail
+  // The address of the holder's slot, since making a ThreadState could fail.
+  std::atomic<ThreadState**> holder_{nullptr};
   int depth_ JUC_GUARDED_BY(mutex_) = 0;
 };
 

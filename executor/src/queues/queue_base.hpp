@@ -38,6 +38,9 @@ class QueueBase : public BlockingQueue {
   }
 
  private:
+  friend Queue;
+  QueueBase() = default;
+
   Queue& queue() { return static_cast<Queue&>(*this); }
 };
 
