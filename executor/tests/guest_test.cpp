@@ -103,6 +103,9 @@ TEST(Guest, APoolThatHadNoThreadYetWorksAfterAFork) {
 }
 
 TEST(Guest, AThreadWithAStackSizeStartsAfterAForkThatCaughtTheLoaderBusy) {
+#if defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "ThreadSanitizer allows no new thread after a fork of several threads";
+#endif
   std::array<CountDownLatch, 2> latches{CountDownLatch(1), CountDownLatch(1)};
   const std::jthread lister([&] {
     const auto hold_the_lock = [](dl_phdr_info*, std::size_t, void* both) {
