@@ -108,7 +108,7 @@ bench: needs-build needs-jdk needs-bench
 	@$(BUILD)/bin/poolprobe-bench $(BUILD) $(BENCH_ROUNDS) $(ONLY)
 
 matrix: needs-build needs-jdk needs-matrix
-	$(call build,$(PROBES) poolprobe-asio poolprobe-example) >&2
+	$(call build,$(PROBES) poolprobe-asio poolprobe-example poolprobe_c) >&2
 	@tools/setup/build-folly.sh $(BUILD) poolprobe-folly >&2
 	@tools/matrix.sh $(BUILD) $(OTHER_JDK)
 

@@ -11,7 +11,7 @@ measure() {
   shift
   "$build/bin/poolprobe" check --json "$report.raw" "$@" >/dev/null || status=$?
   ((status <= 1)) || exit "$status"
-  jq --arg name "$name" '{name: $name, topics, summary}' "$report.raw" >"$report"
+  jq --arg name "$name" '{name: $name, topics, summary, causes, unexplained}' "$report.raw" >"$report"
   reports+=("$report")
 }
 
@@ -25,6 +25,12 @@ if [[ -x $build/folly/bin/poolprobe-folly ]]; then
   measure folly --subject "$build/folly/bin/poolprobe-folly"
 fi
 measure "mutex and deque" --subject "$build/bin/poolprobe-example"
+measure Python --subject "python3 $build/python/thread_pool_executor.py"
+tools=$(dirname "$0")
+for pool in $("$tools/java-pools.sh" names); do
+  measure "$pool" --java-subject "$tools/../probes/java/adapters/$pool.java" \
+    --classpath "$("$tools/java-pools.sh" classpath "$pool")"
+done
 
 jq --slurp --raw-output '
   def cell: if .unsupported == .total then "–" else "\(.passed) / \(.partial) / \(.failed)" end;
@@ -33,4 +39,8 @@ jq --slurp --raw-output '
   "|---|--:|\(map("--:|") | join(""))",
   ((.[0].topics | keys[]) as $topic | row($topic; .topics[$topic])),
   row("**contract**"; .summary.contract),
-  row("**implementation**"; .summary.implementation)' "${reports[@]}"
+  row("**implementation**"; .summary.implementation),
+  "", "| pool | compared | failed | unexplained | causes, with their failures |", "|---|--:|--:|--:|---|",
+  (.[] | select(.summary.failed > 0) |
+    "| \(.name) | \(.summary | .total - .unsupported) | \(.summary.failed) | \(.unexplained | length) | \(
+      .causes | map("\(.words) (\(.scenarios | length))") | join("; ")) |")' "${reports[@]}"

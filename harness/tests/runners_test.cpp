@@ -109,5 +109,41 @@ TEST_F(Runner, ATraceShowsEveryBusyWorkerAndMarksWhatItCuts) {
   }
 }
 
+TEST_F(Runner, BothCallTheSameRunsStuckInTheSameWords) {
+  const std::string held = R"("pool": {}, "tasks": {"A": [{"do": "await", "gate": "go",
+      "interruptible": false}]}, "steps": [{"do": "submit", "task": "A"}, )";
+  const std::string ending = R"(, "as": "x"}, {"do": "open", "gate": "go"}])";
+  for (const std::string subject : {"", "--jdk"}) {
+    for (const auto& [steps, words] :
+         {std::pair(R"({"do": "invoke_all", "tasks": ["B", "C"])", "for all of B, C (steps[1])"),
+          {R"({"do": "completion_take")", "for a task to complete (steps[1])"},
+          {R"({"do": "await_termination", "timeout_ms": 3600000)",
+           "in await_termination (steps[1])"},
+          {R"({"do": "shutdown_now"}, {"do": "get", "task": "A")",
+           "for the future of A (steps[2])"}}) {
+      EXPECT_THAT(run(held + steps + ending, subject),
+                  Exits(2, std::string("stuck: main waits ") + words +
+                               "; worker-1 waits for gate go in task A"))
+          << subject;
+    }
+  }
+}
+
+TEST_F(Runner, AHookCannotUseAPoolThatIsStillBeingMade) {
+  EXPECT_THAT(run(R"("pool": {}, "hooks": [{"on": "new_thread", "steps": [{"do": "shutdown"}]}],
+                     "steps": [{"do": "execute", "task": "A", "as": "x"}])",
+                  "--subject 'poolprobe-varied prestarted'"),
+              Exits(2, "while its constructor is still running"));
+}
+
+TEST_F(Runner, AStdFutureUsesThePoolsOwnCancel) {
+  EXPECT_THAT(
+      run(R"("pool": {}, "tasks": {"A": [{"do": "await", "gate": "go"}]}, "steps": [
+      {"do": "submit", "task": "A"}, {"do": "submit", "task": "B"},
+      {"do": "cancel", "task": "A", "as": "running"}, {"do": "cancel", "task": "B", "as": "queued"},
+      {"do": "open", "gate": "go"}, {"do": "observe", "of": ["futures"], "as": "end"}])",
+          "--subject 'odd-pools polling'"),
+      Exits(0, R"("running": false)", R"("queued": true)", R"({"A":"done","B":"cancelled"})"));
+}
 }  // namespace
 }  // namespace poolprobe

@@ -48,8 +48,8 @@ template <class Use>
 void with_each_allocation_failing(Use use) {
   testing::internal::CaptureStderr();  // workers that die say so
   for (const bool for_good : {false, true}) {
-    bool reached = true;
-    for (long number = 0; reached; ++number) {
+    for (long number = 0;; ++number) {
+      bool reached = false;
       Futures futures;
       futures.reserve(1000);
       std::jthread([&] {
@@ -61,6 +61,7 @@ void with_each_allocation_failing(Use use) {
       }).join();
       for (const AnyFuture& future : futures)
         EXPECT_TRUE(future.is_done()) << "allocation " << number;
+      if (!reached) break;
     }
   }
   testing::internal::GetCapturedStderr();

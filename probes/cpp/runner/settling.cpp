@@ -195,7 +195,7 @@ std::optional<std::string> Settler::find_restless_thread(pid_t ignored) {
   bool is_at_rest = true;
   for (Watched* thread : held) {
     if (thread->is_still_held()) continue;
-    thread->begin_look();  // the next look asks the kernel
+    thread->set_promise({});  // from now on the kernel is asked
     is_at_rest = false;
   }
   const std::size_t looked_at = threads_.size();

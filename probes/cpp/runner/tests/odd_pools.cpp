@@ -4,7 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "runner/adapter.hpp"
+#include "runner/std_future.hpp"
 
 namespace {
 
@@ -24,6 +24,18 @@ class PollingPool final : public runner::Pool {
   void execute(runner::Job job) override {
     const std::lock_guard lock(mutex_);
     jobs_.push_back(std::move(job));
+  }
+
+  runner::FuturePtr submit(runner::Job job) override {
+    const auto task = std::make_shared<std::packaged_task<std::string()>>(job.body);
+    const auto cancel = [this, id = job.id](bool) {
+      const std::lock_guard lock(mutex_);
+      return std::erase_if(jobs_, [id](const runner::Job& each) { return each.id == id; }) > 0;
+    };
+    auto future = std::make_shared<runner::StdFuture>(task->get_future(), cancel);
+    job.body = [task] { return (*task)(), ""; };
+    execute(std::move(job));
+    return future;
   }
 
   void shutdown() override { worker_.request_stop(); }

@@ -19,7 +19,19 @@ import java.util.concurrent.TimeUnit;
 final class AdapterSource {
   static final String NAME = "PoolprobeSubject";
 
-  private final Class<?> subject;
+  // clang-format off
+  private static final String ADAPTER = """
+      public class %s implements poolprobe.Adapter {
+        public java.util.concurrent.Executor create(poolprobe.Context c) throws Exception {
+          %s
+          %s
+          return new %s(%s) %s;
+        }
+      }
+      """;
+      // clang-format on
+
+      private final Class<?> subject;
   private final String packageName;
   private final StringBuilder hooks = new StringBuilder();
   private final StringBuilder overrides = new StringBuilder();
@@ -44,7 +56,7 @@ final class AdapterSource {
     if (ScheduledThreadPoolExecutor.class.isAssignableFrom(subject)) {
       requireConstructor(int.class, ThreadFactory.class, RejectedExecutionHandler.class);
       return adapter("if (!c.kind().equals(\"scheduled\")) throw new poolprobe.Unsupported(\"kind "
-                     + "but scheduled\");",
+              + "but scheduled\");",
           "c.core(), c.threadFactory(), c.handler()");
     }
     if (ThreadPoolExecutor.class.isAssignableFrom(subject)) {
@@ -78,14 +90,7 @@ final class AdapterSource {
     override("afterExecute", "afterExecute", "Runnable r, Throwable t",
         "super.afterExecute(r, t); afterExecute.accept(r, t);");
     override("terminated", "terminated", "", "super.terminated(); terminated.run();");
-    return "" "
-        public class
-    % s implements poolprobe.Adapter {
-      public java.util.concurrent.Executor create(poolprobe.Context c) throws Exception {
-        % s % s return new % s(% s) % s;
-      }
-    }
-        """.formatted(NAME, guard, hooks, subject.getCanonicalName(), arguments,
+    return ADAPTER.formatted(NAME, guard, hooks, subject.getCanonicalName(), arguments,
         overrides.isEmpty() ? "" : "{" + overrides + "}");
   }
 
