@@ -25,15 +25,12 @@ public class JBoss implements Adapter {
     var builder = new EnhancedQueueExecutor.Builder()
                       .setMaximumPoolSize(context.max())
                       .setCorePoolSize(context.core())
+                      .setKeepAliveTime(Duration.ofMillis(context.keepAliveMillis()))
                       .setMaximumQueueSize(queueSize(context))
                       .setThreadFactory(factory)
                       .setHandoffExecutor(handOff(context))
                       .setTerminationTask(context.terminated())
                       .setRegisterMBean(false);
-    // A fixed pool's keep-alive is 0, which JBoss refuses, and is never used.
-    if (context.keepAliveMillis() != 0 || context.max() > context.core()) {
-      builder.setKeepAliveTime(Duration.ofMillis(context.keepAliveMillis()));
-    }
     Executor pool = builder.build();
     isBuilt = true;
     return pool;
