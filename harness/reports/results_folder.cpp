@@ -42,6 +42,8 @@ ResultsFolder::ResultsFolder(fs::path folder, const Corpus& corpus, FileGuard& g
       guard.writes(file.path(), "--results");
       earlier_files_.insert(name);
     }
+  }
+  for (const char* side : {"java", "ours"}) {
     for (const Entry& entry : corpus.entries()) {
       const std::string name = fmt::format("{}/{}.json", side, entry.id);
       if (!earlier_files_.contains(name)) guard.writes(folder_ / name, "--results");

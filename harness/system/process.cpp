@@ -9,7 +9,6 @@
 
 #include <array>
 #include <cstring>
-#include <mutex>
 #include <utility>
 
 #include "harness/system/cleanup.hpp"
@@ -22,14 +21,11 @@ constexpr std::size_t kOutputCap = kOutputCapMiB << 20;
 
 // If poolprobe was started with a standard stream closed, a pipe would take its number, and the
 // child would lose that pipe. Opened the wrong way round, the stand-in still fails when used.
-void occupy_standard_streams() {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-      if (fcntl(stream, F_GETFD) < 0)
-        open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-    }
-  });
+// At load, before any thread can have opened a file in its place.
+[[gnu::constructor]] void occupy_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
 }
 
 [[noreturn]] void throw_pidfd_error(int error) {
@@ -91,7 +87,6 @@ void Descriptor::reset(int number) {
 }
 
 Process::Process(const Command& command) {
-  occupy_standard_streams();
   Descriptor its_in, its_out, its_err;
   open_pipe(its_in, in_);
   open_pipe(out_, its_out);

@@ -56,7 +56,7 @@ TEST_F(JavaRunner, AsDoesNotCatchAMistakeInTheScenario) {
   EXPECT_THAT(
       answer_to("{}", R"({"do": "get", "task": "B", "as": "early"}, {"do": "submit", "task": "B"})")
           .reason,
-      HasSubstr("no future of B"));
+      HasSubstr("task B has no future yet"));
 }
 
 TEST_F(JavaRunner, AllowsTwoThousandThreadsAndNoMore) {

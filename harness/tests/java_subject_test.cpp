@@ -26,7 +26,8 @@ class JavaSubject : public Workspace {
   // Unlike most tests these share one cache, so that the runner is compiled once.
   Output poolprobe(const std::string& arguments) const {
     static const ScratchFolder cache;
-    return shell("XDG_CACHE_HOME=" + shell_quoted(cache.path()) + " poolprobe " + arguments);
+    return shell("XDG_CACHE_HOME=" + shell_quoted(cache.path().string()) + " poolprobe " +
+                 arguments);
   }
   Output check_mine(const std::string& patterns) const {
     return poolprobe("check --java-subject Mine.java " + patterns);
@@ -42,7 +43,7 @@ TEST_F(JavaSubject, SoDoesAScheduledOneFromAClassPath) {
   write("Timers.java", R"(import java.util.concurrent.*;
     class Timers extends ScheduledThreadPoolExecutor {
       Timers(int c, ThreadFactory f, RejectedExecutionHandler h) { super(c, f, h); } })");
-  const std::string javac = shell_quoted(find_reference_jdk() / "bin/javac");
+  const std::string javac = shell_quoted(find_reference_jdk().string() + "/bin/javac");
   ASSERT_THAT(shell(javac + " -d 'my classes' Timers.java"), Exits(0));
   EXPECT_THAT(poolprobe("check --java-subject Timers --classpath 'my classes' --min-passed 45"),
               Exits(0));
