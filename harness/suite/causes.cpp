@@ -47,11 +47,10 @@ class Failure {
 
   // For a failure that varies: any run counts, but only of one variation that is known already.
   void try_each_alone(const std::vector<std::size_t>& known) {
-    const std::uint32_t runs = is_timed(*result_->scenario) ? 1 : is_racy_ ? 24 : 4;
     for (const std::size_t variation : known) {
-      for (std::uint32_t run = 0; run < runs && !is_explained() && has_symptoms(); ++run) {
-        if (matches({variation}, run)) explanation_ = {variation};
-      }
+      if (!is_explained() && has_symptoms() &&
+          sometimes_matches({variation}, is_racy_ ? 3 * kRunsToRuleOut : kRunsToRuleOut / 2))
+        explanation_ = {variation};
     }
   }
 
@@ -62,12 +61,24 @@ class Failure {
     if (is_explained() || !is_reproduced_by(set)) return;
     for (auto each = order.rbegin(); each != order.rend(); ++each) {
       set.erase(*each);
-      if (!is_reproduced_by(set)) set.insert(*each);
+      if (is_reproduced_by(set)) continue;
+      is_racy_ = is_racy_ || (!set.empty() && sometimes_matches(set, kRunsToRuleOut));
+      set.insert(*each);
     }
     if (!is_racy_) explanation_ = set;
   }
 
  private:
+  static constexpr std::uint32_t kRunsToRuleOut = 8;
+
+  // A timed scenario is too slow to repeat.
+  bool sometimes_matches(const VariationSet& set, std::uint32_t runs) const {
+    for (std::uint32_t run = 0; run < (is_timed(*result_->scenario) ? 1 : runs); ++run) {
+      if (matches(set, run)) return true;
+    }
+    return false;
+  }
+
   bool matches(const VariationSet& set, std::uint32_t run) const {
     const Result varied = run_varied(set, *result_, run == 0 ? std::nullopt : std::optional(run));
     // A shell in between tells of a signal in other words.
@@ -173,8 +184,8 @@ class Search {
     });
   }
 
-  // A match may be chance. It is taken for that if the variation would also have failed more
-  // of the scenarios that the subject passed.
+  // A match may be chance. It is taken for that if the variation would also have failed scenarios
+  // that the subject passed: more than one for every two failures that it explains.
   bool is_contradicted(std::size_t variation, std::size_t gain) {
     const VariationSet base(adopted_.begin(), adopted_.end());
     std::atomic<std::size_t> contradictions = 0;
@@ -186,11 +197,11 @@ class Search {
                           return run_varied(set, *result).status == Status::failed;
                         };
                         contradictions += fails(with(base, variation)) && !fails(base) ? 1 : 0;
-                        return contradictions <= gain;
+                        return contradictions <= gain / 2;
                       }});
     }
     run_jobs(jobs, width_);
-    return contradictions > gain;
+    return contradictions > gain / 2;
   }
 
   Causes summary() const {

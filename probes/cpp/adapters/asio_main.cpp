@@ -43,5 +43,6 @@ class AsioPool final : public Pool {
 }  // namespace poolprobe::runner
 
 int main(int argc, char** argv) {
-  return poolprobe::runner::subject_main<poolprobe::runner::AsioPool>(argc, argv, {.lacks = {"interruption"}});
+  return poolprobe::runner::subject_main<poolprobe::runner::AsioPool>(argc, argv,
+                                                                      {.lacks = {"interruption"}});
 }

@@ -101,5 +101,6 @@ class FollyPool final : public Pool {
 }  // namespace poolprobe::runner
 
 int main(int argc, char** argv) {
-  return poolprobe::runner::subject_main<poolprobe::runner::FollyPool>(argc, argv, {.lacks = {"interruption"}});
+  return poolprobe::runner::subject_main<poolprobe::runner::FollyPool>(argc, argv,
+                                                                       {.lacks = {"interruption"}});
 }

@@ -115,6 +115,8 @@ ThreadMaker PoolSlot::thread_factory() {
 ThreadMaker PoolSlot::factory_named(const std::string& prefix) {
   return [this, prefix, made = std::make_shared<int>()]() -> std::shared_ptr<WorkerThread> {
     const std::string caller = run_.self().name;
+    // Workers that a constructor starts would otherwise race for their places in the line.
+    if (caller == "main" && !has_pool()) run_.environment().settle();
     run_.with_records([&](auto&...) { log_.factory_calls.push_back(caller); });
     Scope scope;
     run_.run_hooks("new_thread", this, nullptr, scope);

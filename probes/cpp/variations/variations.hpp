@@ -35,13 +35,14 @@ struct Description {
   std::string_view lack;   // what an adapter calls it, if a pool may lack it by design
 };
 
+// Of two that explain as much, the earlier is claimed, so the narrower comes first.
 inline constexpr auto kDescriptions = std::to_array<Description>({
     {kPrestarted, "prestarted", "starts its core threads at once"},
     {kGrowsFirst, "grows_first", "adds threads up to its maximum before it queues"},
     {kReusesIdle, "reuses_idle", "gives a task to an idle worker even below its core size"},
     {kWakesLatest, "wakes_latest", "wakes the worker that became idle last"},
     {kSurvivesExceptions, "survives_exceptions",
-     "keeps a worker whose task throws, and tells no uncaught-exception handler"},
+     "keeps a worker whose task throws, and does not tell the thread's uncaught-exception handler"},
     {kSurvivesAndReports, "survives_and_reports",
      "keeps a worker whose task throws, after telling its uncaught-exception handler"},
     {kDiesOfExceptions, "dies_of_exceptions", "ends the process when a task throws"},
@@ -57,8 +58,8 @@ inline constexpr auto kDescriptions = std::to_array<Description>({
      "returned_tasks"},
     {kStopCancels, "cancels_dropped_tasks",
      "cancels the futures of the tasks that shutdown_now drops"},
-    {kNeverInterrupts, "never_interrupts", "never interrupts a task", "interruption"},
     {kCancelNeverInterrupts, "cancel_never_interrupts", "does not interrupt a task to cancel it"},
+    {kNeverInterrupts, "never_interrupts", "never interrupts a task", "interruption"},
     {kCancelsOnlyQueued, "cancels_only_queued", "cannot cancel a task that has started",
      "cancel_of_running_tasks"},
 });

@@ -204,6 +204,10 @@ final class PoolContext implements Context {
   private Thread newThread(
       String prefix, AtomicInteger made, BiFunction<String, Boolean, Thread> make) {
     String caller = run.threads.currentName();
+    if (caller.equals("main") && !run.pools.containsKey(key)) {
+      // Workers that a constructor starts would otherwise race for their places in the line.
+      new Settler(run).awaitSettled();
+    }
     synchronized (this) {
       factoryCalls.add(caller);
     }

@@ -133,7 +133,7 @@ final class Settler {
 
   /**
    * A subject's thread may also wait in a native call, such as a selector's, or for a monitor. That
-   * counts only if one of `watched` holds it, since the thread that looks is about to let go.
+   * counts only if this thread or one of `watched` holds it, since any other is about to let go.
    */
   private boolean isWaiting(Thread thread, List<Actor> watched) {
     if (isParked(thread) || run.isReference) {
@@ -143,7 +143,8 @@ final class Settler {
     if (info == null || info.getThreadState() != Thread.State.BLOCKED) {
       return info != null && info.isInNative();
     }
-    return watched.stream().anyMatch(actor -> idOf(actor.thread) == info.getLockOwnerId());
+    return info.getLockOwnerId() == idOf(Thread.currentThread())
+        || watched.stream().anyMatch(actor -> idOf(actor.thread) == info.getLockOwnerId());
   }
 
   private static boolean isParked(Thread thread) {
