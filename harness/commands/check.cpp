@@ -63,7 +63,8 @@ class Check {
       report_.results.push_back(
           transcript_result(seen_by_binaries, read_text(layout().transcript)));
     }
-    if (wants_causes()) report_.causes = find_causes(report_.results, options_.jobs);
+    if (wants_causes())
+      report_.causes = find_causes(report_.results, corpus_.is_whole(), options_.jobs);
     require_enough_passes();
     report_.seconds = seconds_since(start);
     if (results_folder_) results_folder_->write(report_);

@@ -102,7 +102,8 @@ Answer read_answer(const Output& output) {
     answer.reason = "the probe printed nothing";
   } else {
     const std::string shown = output.out.substr(0, output.out.find_last_not_of('\n') + 1);
-    answer.reason = fmt::format("the probe's output {}: {}", fault, abridged(shown, kKeptGarbage));
+    answer.reason = fmt::format("the probe's output {}: {}\nlogs belong on stderr", fault,
+                                abridged(shown, kKeptGarbage));
   }
   return answer;
 }

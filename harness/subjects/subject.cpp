@@ -105,13 +105,18 @@ std::unique_ptr<Process> ServerSubject::take_or_start() {
   if (auto server = take_idle()) return server;
   const std::scoped_lock lock(start_mutex_);
   if (auto server = take_idle()) return server;
-  // The greeting keeps start-up out of the first scenario's time limit.
+  // The greeting keeps start-up out of the first scenario's time limit. A second one shows that the
+  // command has the serve mode.
   auto server = std::make_unique<Process>(command_);
-  const Answer answer = read_answer(server->exchange(greeting_request(), kServerStartLimit));
-  if (answer.short_of_threads) throw Shortage::of_processes(answer.reason);
-  if (answer.kind == Answer::Kind::broke) {
+  for (const bool is_first : {true, false}) {
+    const Answer answer = read_answer(server->exchange(greeting_request(), kServerStartLimit));
+    if (answer.short_of_threads) throw Shortage::of_processes(answer.reason);
+    if (answer.retire) return std::make_unique<Process>(command_);
+    if (answer.kind != Answer::Kind::broke) continue;
     const std::string failure =
-        fmt::format("cannot start the subject: {}\n{}", answer.reason, answer.stderr_text);
+        fmt::format("cannot {}: {}\n{}",
+                    is_first ? "start the subject" : "keep the subject running with --serve",
+                    answer.reason, answer.stderr_text);
     if (tells_of_refused_thread(answer.stderr_text)) throw Shortage::of_processes(failure);
     throw SetupError(failure);
   }

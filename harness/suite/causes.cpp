@@ -32,11 +32,13 @@ class Failure {
   const VariationSet& explanation() const { return explanation_; }
   bool is_explained() const { return !explanation_.empty(); }
 
+  void leave_unexplained() { has_symptoms_ = false; }
+
   // In every run: one match in a scenario that the variations make racy may be chance.
   bool is_reproduced_by(const VariationSet& set) {
     constexpr std::uint32_t kRuns = 4;
     const auto [tried, is_new] = tried_.try_emplace(set);
-    if (is_new && has_symptoms() && !is_racy_) {
+    if (is_new && has_symptoms_ && !is_racy_) {
       std::uint32_t run = 0;
       while (run < kRuns && matches(set, run)) ++run;
       tried->second = run == kRuns;
@@ -48,7 +50,7 @@ class Failure {
   // For a failure that varies: any run counts, but only of one variation that is known already.
   void try_each_alone(const std::vector<std::size_t>& known) {
     for (const std::size_t variation : known) {
-      if (!is_explained() && has_symptoms() &&
+      if (!is_explained() && has_symptoms_ &&
           sometimes_matches({variation}, is_racy_ ? 3 * kRunsToRuleOut : kRunsToRuleOut / 2))
         explanation_ = {variation};
     }
@@ -90,13 +92,10 @@ class Failure {
     return varied.status == Status::failed && symptoms_of(varied) == symptoms_of(*result_);
   }
 
-  // Running out of time is alike in any two pools, and so shows nothing.
-  bool has_symptoms() const {
-    return result_->answer.kind != Answer::Kind::void_run &&
-           result_->answer.reason.find("timed out") == std::string::npos;
-  }
-
   const Result* result_;
+  // Running out of time is alike in any two pools, and so shows nothing.
+  bool has_symptoms_ = result_->answer.kind != Answer::Kind::void_run &&
+                       result_->answer.reason.find("timed out") == std::string::npos;
   bool is_racy_ = false;
   VariationSet explanation_;
   std::map<VariationSet, bool> tried_;
@@ -104,7 +103,7 @@ class Failure {
 
 class Search {
  public:
-  Search(const std::vector<Result>& results, unsigned jobs)
+  Search(const std::vector<Result>& results, bool is_whole, unsigned jobs)
       : width_(parallelism(jobs, kTimedProbesPerCore)) {
     for (const Result& result : results) {
       if (result.scenario == nullptr) continue;
@@ -114,6 +113,10 @@ class Search {
       } else if (result.compared && !is_timed(*result.scenario)) {
         agreeing_.push_back(&result);
       }
+    }
+    // Pools get stuck in the same words for different reasons, which only their passes tell apart.
+    for (Failure& failure : failures_) {
+      if (!failure.result().answer.observed() && !is_whole) failure.leave_unexplained();
     }
     std::ranges::stable_sort(failures_, {}, [](auto& each) { return steps_in(each.result()); });
   }
@@ -230,8 +233,8 @@ class Search {
 
 }  // namespace
 
-Causes find_causes(std::vector<Result>& results, unsigned jobs) {
-  Causes causes = Search(results, jobs).run();
+Causes find_causes(std::vector<Result>& results, bool is_whole, unsigned jobs) {
+  Causes causes = Search(results, is_whole, jobs).run();
   for (const Cause& cause : causes.found) {
     const std::set<std::string> ids(cause.ids.begin(), cause.ids.end());
     for (Result& result : results) {

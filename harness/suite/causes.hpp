@@ -21,8 +21,8 @@ struct Causes {
 };
 
 // A cause is claimed for a failure only if juc, with that variation and perhaps others, gives the
-// subject's very observations, and does not without it. Sets each result's `cause`. `jobs` is as
-// for parallelism().
-Causes find_causes(std::vector<Result>& results, unsigned jobs);
+// subject's very observations, and does not without it. Sets each result's `cause`. `is_whole` says
+// that no scenario was left out, and `jobs` is as for parallelism().
+Causes find_causes(std::vector<Result>& results, bool is_whole, unsigned jobs);
 
 }  // namespace poolprobe

@@ -43,6 +43,11 @@ TEST_F(CausesOfFailure, NoneIsClaimedWithoutTheVeryObservations) {
   EXPECT_EQ(Json::parse(text_of("r.json"))["unexplained"], Json::array({"pool/runs"}));
 }
 
+TEST_F(CausesOfFailure, BeingStuckAlikeIsNoEvidenceInARunOfAFewScenarios) {
+  EXPECT_THAT(check_varied("shutdown_waits", "shutdown/drains_in_order"),
+              AllOf(Exits(1, "stuck"), Not(Exits(1, "cause"))));
+}
+
 TEST_F(CausesOfFailure, ALackByDesignExcusesOnlyWhatNeedsIt) {
   write_script("subject", R"(poolprobe-varied never_interrupts,reuses_idle "$1" |
                              sed 's/^{/{"lacks":["interruption"],/')");
@@ -65,7 +70,17 @@ TEST_F(Protocol, AServerAnswersManyScenariosAndIsReplacedWhenItRetires) {
   EXPECT_THAT(check(serving(""), "--serve -j 1"), Exits(0, "2 passed"));
   EXPECT_EQ(text_of("starts"), "\n");
   EXPECT_THAT(check(serving(R"(,"retire":true)"), "--serve -j 1"), Exits(0, "2 passed"));
-  EXPECT_EQ(text_of("starts"), "\n\n\n");
+  EXPECT_EQ(text_of("starts"),
+            "\n\n\n\n\n");  // each retired at its greeting, and again at its scenario
+  EXPECT_THAT(check(observing(kObserved), "--serve"), Exits(2, "cannot keep the subject running"));
+}
+
+TEST_F(Protocol, AnUnsupportedSettingDoesNotRetireTheServer) {
+  write_script("subject", "echo >>starts; exec poolprobe-example \"$@\"");
+  EXPECT_THAT(
+      shell("poolprobe check scheduled/ admission --subject ./subject --serve -j 1 --no-causes"),
+      Exits(0, "unsupported"));
+  EXPECT_LT(text_of("starts").size(), 8U);
 }
 
 TEST_F(Protocol, ALaterVersionIsRefused) {

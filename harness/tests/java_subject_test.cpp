@@ -109,6 +109,10 @@ TEST_F(JavaSubject, AMistakeIsNamed) {
         "class Mine {\r\n int x = y; }");
   EXPECT_THAT(check_mine(""), Exits(2, "Mine.java:2", "cannot find symbol"));
   EXPECT_THAT(check_mine("--json Mine.java"), Exits(2, "would overwrite"));
+  write_adapter("public Executor create(Context context) { return null; }");
+  EXPECT_THAT(check_mine(""), Exits(2, "create returned null"));
+  write_subclass("public void shutdown() { System.exit(0); }");
+  EXPECT_THAT(check_mine(""), Exits(2, "called System.exit"));
 }
 
 TEST_F(JavaSubject, TomcatsFailuresHaveTwoCauses) {

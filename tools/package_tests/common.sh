@@ -37,7 +37,7 @@ needs_jdk17() {
 }
 
 # The library is also built with clang, where there is one that is new enough.
-clang=clang++-19
+clang='clang++-19'
 choose_clang() {
   command -v "$clang" >/dev/null && return
   note_skipped "clang in $1" "there is no $clang, so g++ stands in"

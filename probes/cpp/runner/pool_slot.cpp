@@ -70,7 +70,10 @@ void PoolSlot::require_settings() const {
   };
   if (settings_.at("kind") != "fixed") require("kind", "thread_pool");
   require("core", 1);
-  require("max", settings_.value("core", 1));
+  const int core = settings_.value("core", 1);
+  if (const int max = settings_.value("max", core);
+      (max != core || max < 1) && !asked_for_.contains("max") && settings_.contains("max"))
+    throw Unsupported("maximum apart from its core size");
   require("keep_alive_ms", 60000);
   require("allow_core_timeout", false);
   require("queue", "linked");

@@ -57,7 +57,8 @@ bool Run::construct_pools() {
     try {
       slot.construct(make_pool_);
     } catch (const Unsupported& lack) {
-      environment_.abort("unsupported", lack.what());
+      unsupported_ = lack.what();  // no step has run, so a server can clean up and go on
+      return false;
     } catch (...) {
       refusal = std::current_exception();
       end_if_short_of_threads(refusal);
@@ -95,7 +96,8 @@ void Run::play() {
       run_step(step, scope);
     } catch (...) {
       fail("steps[" + std::to_string(index) + "] threw " +
-           describe_exception(std::current_exception()).dump() + " and has no `as` to record it");
+           describe_exception(std::current_exception()).dump() + " and has no `as` to record it; " +
+           juc::message_of(std::current_exception()));
     }
     environment_.settle();
     if (traces && index < kMostFrames) {
@@ -114,6 +116,7 @@ void Run::play() {
 Json Run::answer() {
   const std::lock_guard lock(mutex_);
   frozen_ = true;
+  if (!unsupported_.empty()) return {{"unsupported", unsupported_}};
   Json answer;
   answer["observations"] = std::move(records_.observations);
   if (!records_.missing_fields.empty()) answer["missing"] = records_.missing_fields;

@@ -123,6 +123,7 @@ class Run {
     }
     Environment& environment;
   } mutex_{environment_};
+  std::string unsupported_;  // why the pools cannot be made as the scenario wants
   Records records_;
   ScenarioClock clock_;
 };

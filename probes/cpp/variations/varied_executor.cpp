@@ -1,5 +1,6 @@
 #include "variations/varied_executor.hpp"
 
+#include <algorithm>
 #include <list>
 #include <mutex>
 
@@ -51,6 +52,21 @@ class LatestTakerQueue final : public juc::ForwardingQueue {
 
   std::mutex mutex_;
   std::list<Taker*> takers_;
+};
+
+class NewestFirstQueue final : public juc::ForwardingQueue {
+ public:
+  using ForwardingQueue::ForwardingQueue;
+
+  bool offer(juc::Task& task) override {
+    const juc::Ticket newest = task.ticket();
+    if (!ForwardingQueue::offer(task)) return false;
+    if (size() < 2) return true;
+    std::vector<juc::Task> all = drain(std::numeric_limits<std::size_t>::max());
+    if (!all.empty() && all.back().ticket() == newest) std::ranges::rotate(all, all.end() - 1);
+    for (juc::Task& each : all) put(std::move(each));  // which passes no hook
+    return true;
+  }
 };
 
 // Set while this thread's offer must fail, so that the pool adds a worker.
@@ -137,6 +153,8 @@ class VariedExecutor final : public juc::ThreadPoolExecutor {
 
 std::unique_ptr<juc::ThreadPoolExecutor> make_varied_executor(const Chosen& chosen,
                                                               juc::PoolOptions options) {
+  if (chosen.contains(kNewestFirst))
+    options.queue = std::make_unique<NewestFirstQueue>(std::move(options.queue));
   if (chosen.contains(kWakesLatest))
     options.queue = std::make_unique<LatestTakerQueue>(std::move(options.queue));
   options.queue = std::make_unique<RefusingQueue>(std::move(options.queue));

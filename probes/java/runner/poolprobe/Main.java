@@ -37,6 +37,9 @@ public final class Main {
     }
     System.setOut(System.err); // a subject may log
     if (Boolean.getBoolean("poolprobe.subject")) {
+      // The runner itself only ever halts.
+      Runtime.getRuntime().addShutdownHook(
+          new Thread(() -> System.err.println("the subject called System.exit")));
       Supervisor.startCleaner();
       JvmThreads.noteOurOwn();
       adapters = Prepare::newAdapter;

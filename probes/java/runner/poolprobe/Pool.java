@@ -48,6 +48,9 @@ final class Pool {
       }
       throw refusal;
     }
+    if (executor == null) {
+      throw Main.cannotStart(new Prepare.Refusal("the adapter's create returned null"));
+    }
     calls = Calls.on(List.of(adapter, executor));
     invoker = run.isReference ? new NamingExecutor(calls, run.names) : calls;
     completions = new ExecutorCompletionService<>(run.isReference ? invoker : executor);

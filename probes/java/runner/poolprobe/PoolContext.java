@@ -60,7 +60,10 @@ final class PoolContext implements Context {
       require("kind", "thread_pool");
     }
     require("core", 1);
-    require("max", spec.has("core") ? spec.size("core") : 1);
+    if (spec.has("max") && !spec.text("kind").equals("fixed") && !wasAskedFor("max")
+        && (spec.size("max") != spec.size("core") || spec.size("max") < 1)) {
+      throw new Unsupported("maximum apart from its core size");
+    }
     if (!spec.text("kind").equals("fixed")) {
       require("keep_alive_ms", DEFAULT_KEEP_ALIVE_MILLIS);
     }

@@ -47,8 +47,9 @@ final class Script implements Runnable {
       run.finish(answer);
     } catch (Throwable thrown) {
       JsonObject description = run.interpreter.describe(thrown);
-      run.fail(place == null ? "the pool's constructor threw " + description + "; " + thrown
-                             : place + " threw " + description + " and has no `as` to record it");
+      run.fail(place == null
+              ? "the pool's constructor threw " + description + "; " + thrown
+              : place + " threw " + description + " and has no `as` to record it; " + thrown);
     }
   }
 
