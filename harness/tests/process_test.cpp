@@ -112,9 +112,9 @@ TEST_F(Probe, StartsWithNoBlockedSignal) {
 }
 
 TEST_F(Probe, AServerIsReusedUntilItRetiresOrBreaks) {
-  // Each server answers a greeting and two scenarios; the first then retires, the second hangs.
-  write_script("server", "echo >>starts; read -r _; " + observing("{}") + "; read -r _; " +
-                             observing(kObserved) + "; read -r _\n" +
+  // Each server answers two greetings and two scenarios; the first then retires, the second hangs.
+  write_script("server", "echo >>starts; for _ in 1 2; do read -r _; " + observing("{}") +
+                             "; done; read -r _; " + observing(kObserved) + "; read -r _\n" +
                              "[ $(wc -l <starts) = 2 ] && sleep 600\n" +
                              observing(kObserved, R"(,"retire":true)"));
   ServerSubject server(in_workspace("exec ./server"));
