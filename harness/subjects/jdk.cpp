@@ -61,7 +61,7 @@ fs::path find_jdk(int oldest, int newest) {
 // Where the user's cache cannot be written, as in many containers, each run compiles afresh.
 fs::path cache_folder() {
   const fs::path xdg = environment("XDG_CACHE_HOME");
-  const fs::path cache =
+  fs::path cache =
       (xdg.is_absolute() ? xdg : fs::path(environment("HOME")) / ".cache") / "poolprobe";
   std::error_code unwritable;
   if (cache.is_absolute()) fs::create_directories(cache, unwritable);
@@ -75,11 +75,11 @@ fs::path cache_folder() {
 // Starts a JDK's tool free of the settings that CI jobs make for their own JVMs, and in a locale
 // that can spell any path. A class path cannot hold a colon, so `classes` becomes descriptor 9.
 Command in_clean_environment(const fs::path& tool, const fs::path& classes = "/") {
-  return {"/bin/sh", "-c",
-          "unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_JAVAC_OPTIONS "
-          "_JAVA_LAUNCHER_DEBUG; "
-          R"(export LC_ALL=C.UTF-8; exec 9<"$1"; shift; exec "$0" "$@")",
-          tool, classes};
+  constexpr const char* kScript =
+      "unset JAVA_TOOL_OPTIONS _JAVA_OPTIONS JDK_JAVA_OPTIONS JDK_JAVAC_OPTIONS "
+      "_JAVA_LAUNCHER_DEBUG; "
+      R"(export LC_ALL=C.UTF-8; exec 9<"$1"; shift; exec "$0" "$@")";
+  return {"/bin/sh", "-c", kScript, tool, classes};
 }
 
 // Compiles beside `classes` and renames, so that concurrent runs never see half of it.

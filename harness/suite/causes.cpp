@@ -61,11 +61,11 @@ class Failure {
   void try_all_of(const std::vector<std::size_t>& order) {
     VariationSet set(order.begin(), order.end());
     if (is_explained() || !is_reproduced_by(set)) return;
-    for (auto each = order.rbegin(); each != order.rend(); ++each) {
-      set.erase(*each);
+    for (const std::size_t each : std::vector(order.rbegin(), order.rend())) {
+      set.erase(each);
       if (is_reproduced_by(set)) continue;
       is_racy_ = is_racy_ || (!set.empty() && sometimes_matches(set, kRunsToRuleOut));
-      set.insert(*each);
+      set.insert(each);
     }
     if (!is_racy_) explanation_ = set;
   }
@@ -118,7 +118,9 @@ class Search {
     for (Failure& failure : failures_) {
       if (!failure.result().answer.observed() && !is_whole) failure.leave_unexplained();
     }
-    std::ranges::stable_sort(failures_, {}, [](auto& each) { return steps_in(each.result()); });
+    std::ranges::sort(failures_, {}, [](auto& each) {
+      return std::pair(steps_in(each.result()), each.result().id);
+    });
   }
 
   // A pool has the same traits in every scenario. So this adopts one variation at a time: the one
@@ -216,8 +218,8 @@ class Search {
       }
       if (!cause.ids.empty()) causes.found.push_back(std::move(cause));
     }
-    std::ranges::stable_sort(causes.found, std::greater(),
-                             [](auto& each) { return each.ids.size(); });
+    std::ranges::sort(causes.found, std::greater(),
+                      [](auto& each) { return std::pair(each.ids.size(), each.name); });
     for (const Failure& failure : failures_) {
       if (!failure.is_explained()) causes.unexplained.push_back(failure.result().id);
     }

@@ -18,7 +18,8 @@ class LatestTakerQueue final : public juc::ForwardingQueue {
       lock.unlock();  // a scenario's hook may hold this thread in the offer
       if (!ForwardingQueue::offer(task)) return false;
       lock.lock();
-      if (takers_.empty() || !(task = poll())) return true;
+      task = takers_.empty() ? juc::Task() : poll();
+      if (!task) return true;
     }
     takers_.back()->task = std::move(task);
     takers_.back()->is_served.count_down();
