@@ -39,7 +39,9 @@ class RealEnvironment final : public Environment {
     constexpr std::chrono::microseconds kWhileASleeperWaits{100};
     for (auto pause = kBetweenLooks; !is_over_;) {
       if (calls_for_supervisor_.try_acquire(pause)) pause = kWhileASleeperWaits;
+      supervisor_is_looking_ = true;
       pause = supervise() ? kBetweenLooks : std::min(2 * pause, kBetweenLooks);
+      supervisor_is_looking_ = false;
     }
     script.join();
     return answer_;
@@ -52,7 +54,8 @@ class RealEnvironment final : public Environment {
       do {
         before = run_.progress();
         std::this_thread::sleep_for(options_.quiet_period);
-        settler_.settle(supervisor_);
+        // A supervisor that is in the midst of a look may hold a lock that others sleep on.
+        settler_.settle(supervisor_is_looking_ ? 0 : supervisor_);
       } while (options_.quiet_period.count() > 0 && run_.progress() != before);
     } catch (const std::exception& error) {
       abort("error", error.what());
@@ -146,6 +149,7 @@ class RealEnvironment final : public Environment {
   const SubjectOptions& options_;
   const pid_t supervisor_ = gettid();
   std::atomic<bool> is_settling_{false};
+  std::atomic<bool> supervisor_is_looking_{false};
   std::atomic<bool> has_answer_{false};
   std::atomic<bool> is_over_{false};
   std::atomic<std::size_t> at_start_line_{0};
