@@ -13,6 +13,9 @@ namespace juc {
 namespace {
 
 TEST(Guest, ATaskMayEndItsThread) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer is not told when pthread_cancel unwinds a stack";
+#endif
   std::atomic<int> told = 0;
   ThreadPoolExecutor pool(
       {.hooks = {.after_execute = [&](auto&, auto& thrown) { told += thrown ? 1 : 0; }}});

@@ -79,12 +79,13 @@ void ScenarioClock::end_timeout(ThreadTime& thread, Deadline deadline) {
 }
 
 ScenarioClock::Deadline ScenarioClock::add_timer(const ThreadTime& thread, double delay) {
-  const Deadline now{thread.time, real_time_()};
-  return delay > 0 ? arm({now.due + delay, now.real_due + delay}) : now;
+  const double real_now = real_time_();
+  const Deadline now{thread.time, real_now, real_now - thread.time};
+  return delay > 0 ? arm({now.due + delay, now.real_due + delay, now.origin}) : now;
 }
 
 ScenarioClock::Deadline ScenarioClock::add_timer_after(Deadline previous, double period) {
-  const Deadline next{previous.due + period, previous.real_due + period};
+  const Deadline next{previous.due + period, previous.real_due + period, previous.origin};
   if (next.real_due > real_time_()) return arm(next);
   earliest_passed_ = std::min(earliest_passed_, next.due);  // a run that is being made up
   return next;
@@ -101,7 +102,7 @@ void ScenarioClock::timer_fired(ThreadTime& thread, Deadline deadline) {
 
 void ScenarioClock::timer_read(const ThreadTime& thread, Deadline next_run) {
   earliest_passed_ = std::min(earliest_passed_, thread.time);
-  note_lateness((next_run.due - thread.time) - (next_run.real_due - real_time_()));
+  note_lateness(real_time_() - next_run.origin - thread.time);
 }
 
 void ScenarioClock::add_keep_alive(double length) {

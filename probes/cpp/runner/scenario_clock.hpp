@@ -30,6 +30,7 @@ class ScenarioClock {
   struct Deadline {
     double due = 0;
     double real_due = 0;
+    double origin = 0;  // real_due - due, which rounding loses if they are centuries away
     bool is_endless = false;
   };
 

@@ -148,5 +148,13 @@ TEST_F(Clock, AndOnceAFarTimerIsRead) {
   clock_.timer_read(main_, timer);
   EXPECT_TRUE(is_void());
 }
+TEST_F(Clock, ReadingTheLongestDelayOnTimeIsNotLate) {
+  for (int i = 0; i < 40; ++i, real_ += 100) {
+    ScenarioClock fresh([this] { return real_; });
+    const auto timer = fresh.add_timer(main_, 9.2e18);
+    fresh.timer_read(main_, timer);
+    EXPECT_EQ(fresh.void_reason(), std::nullopt) << real_;
+  }
+}
 }  // namespace
 }  // namespace poolprobe::runner

@@ -32,8 +32,11 @@ final class Clock {
     private long settlingsSeen = -1;
   }
 
-  /** A timeout or a timer's run, which the pool keeps in real time; or the end of a sleep. */
-  record Deadline(double due, double realDue, long number) {}
+  /**
+   * A timeout or a timer's run, which the pool keeps in real time; or the end of a sleep. `origin`
+   * is realDue - due, which rounding loses if they are centuries away.
+   */
+  record Deadline(double due, double realDue, double origin, long number) {}
 
   private static final Comparator<Deadline> BY_DUE =
       Comparator.comparingDouble(Deadline::due).thenComparingLong(Deadline::number);
@@ -151,13 +154,16 @@ final class Clock {
 
   synchronized Deadline addTimer(long delay) {
     double length = Math.max(0, delay);
-    var deadline = new Deadline(threadTime().time + length, realTime() + length, ++deadlinesMade);
+    double time = threadTime().time;
+    double real = realTime();
+    var deadline = new Deadline(time + length, real + length, real - time, ++deadlinesMade);
     return delay > 0 ? arm(deadline) : deadline;
   }
 
   /** The next run of a fixed-rate series, which stays on the pool's grid even while none is due. */
   synchronized Deadline addTimerAfter(Deadline previous, long period) {
-    var next = new Deadline(previous.due() + period, previous.realDue() + period, ++deadlinesMade);
+    var next = new Deadline(
+        previous.due() + period, previous.realDue() + period, previous.origin(), ++deadlinesMade);
     if (next.realDue() > realTime()) {
       return arm(next);
     }
@@ -180,7 +186,7 @@ final class Clock {
   synchronized void timerRead(Deadline nextRun) {
     double time = threadTime().time;
     earliestPassed = Math.min(earliestPassed, time);
-    noteLateness((nextRun.due() - time) - (nextRun.realDue() - realTime()));
+    noteLateness(realTime() - nextRun.origin() - time);
   }
 
   void sleep(long millis) throws InterruptedException {
@@ -190,7 +196,7 @@ final class Clock {
     }
     Deadline end;
     synchronized (this) {
-      end = new Deadline(threadTime().time + millis, 0, ++deadlinesMade);
+      end = new Deadline(threadTime().time + millis, 0, 0, ++deadlinesMade);
       sleeps.put(end, null);
     }
     try {
