@@ -66,8 +66,9 @@ arm64() {
   cmake -S "$root" -B "$build" "${cross[@]}" -DCMAKE_PREFIX_PATH="$build/env" --no-warn-unused-cli \
     -DPOOLPROBE_SUITE=OFF -DPOOLPROBE_TESTS=ON -DPOOLPROBE_WERROR=ON
   cmake --build "$build"
-  # qemu's own memory is counted in the process's.
-  GTEST_FILTER='-Footprint.*' ctest --test-dir "$build" --output-on-failure
+  # qemu's own memory is counted in the process's, and it crashes if the child of a fork of
+  # several threads starts one.
+  GTEST_FILTER='-Footprint.*:*ThatCaughtTheLoaderBusy' ctest --test-dir "$build" --output-on-failure
 }
 
 workflows() {
