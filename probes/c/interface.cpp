@@ -27,13 +27,17 @@ const Values& or_empty(const Values* values) {
   return values != nullptr ? *values : *empty;
 }
 
-runner::SubjectOptions options_in(const Values& values) {
+runner::SubjectOptions options_in(const Values& values, poolprobe_handler handler, void* data) {
   runner::SubjectOptions options;
   for (const auto& [key, list] : values.lists) {
     if (key == "quiet_period_ms") {
       options.quiet_period = std::chrono::milliseconds(values.integer(key));
-    } else if (key == "unbroken_sleep_us") {
-      options.unbroken_sleep = std::chrono::microseconds(values.integer(key));
+    } else if (key == "has_global_lock") {
+      if (values.integer(key) == 0) continue;
+      options.pass_global_lock = [handler, data] {
+        Values reply;
+        handler(data, "ping", &or_empty(nullptr), &reply);
+      };
     } else if (key == "lacks") {
       for (std::size_t i = 0; i < list.size(); ++i) options.lacks.push_back(values.text(key, i));
     } else {
@@ -59,7 +63,7 @@ int poolprobe_main(int interface_version, int argc, char** argv, const poolprobe
     if (argc < 1 || argv == nullptr) foreign::misuse("argv lacks the program's name");
     return poolprobe::runner::subject_main(
         argc, argv, foreign::pools_behind(foreign::required(handler, "the handler"), data),
-        foreign::options_in(foreign::or_empty(options)));
+        foreign::options_in(foreign::or_empty(options), handler, data));
   });
 }
 

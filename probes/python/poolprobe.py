@@ -19,9 +19,6 @@ __all__ = ["main"]
 
 _INTERFACE = 1
 _LIBRARY = f"libpoolprobe.so.{_INTERFACE}"
-# A thread that waits for the GIL wakes this often, so one that sleeps for
-# twice as long is waiting for something else. Each step costs that time.
-_SWITCH_INTERVAL_US = 500
 
 _Handler = ctypes.CFUNCTYPE(c_int, c_void_p, c_char_p, c_void_p, c_void_p)
 _Entries = Mapping[str, Union[int, str, list[int], list[str]]]
@@ -305,6 +302,8 @@ class _Subject:
         return method(arguments) if method else None
 
     def handle(self, _: int, name: bytes, arguments: int, reply: int) -> int:
+        if name == b"ping":  # to get here, the runner had to take the GIL
+            return 1
         outer_factory = _acting.factory  # a task may call another pool
         try:
             entries = self.dispatch(name.decode(), _Values(arguments))
@@ -343,13 +342,12 @@ def main(make_executor: Callable[[int], _ExecutorT], *,
     sys.stdout = sys.stderr  # the real one is for answers
     # Python's own handler would wait for this thread to leave the runner.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    sys.setswitchinterval(_SWITCH_INTERVAL_US / 1e6)
     if watch_threads:
         setattr(threading.Thread, "start", _start_through_factory)
     options = _Values().add({
         "lacks": [lacks] if isinstance(lacks, str) else list(lacks),
         "quiet_period_ms": quiet_period_ms,
-        "unbroken_sleep_us": 2 * _SWITCH_INTERVAL_US})
+        "has_global_lock": 1})
     # The runner quotes the first word in its usage message.
     words = [f"'python3 {sys.argv[0]}'", *sys.argv[1:]]
     argv = (c_char_p * (len(words) + 1))(*map(os.fsencode, words))

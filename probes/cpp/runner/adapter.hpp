@@ -158,9 +158,9 @@ using PoolMaker = std::function<std::unique_ptr<Pool>(Context&)>;
 struct SubjectOptions {
   // For a pool whose workers poll: how long nothing must happen before a step counts as settled.
   std::chrono::milliseconds quiet_period{0};
-  // For a runtime whose threads wait for a global lock in timed sleeps, as Python's do: a time
-  // longer than one such sleep. A thread is at rest only if it sleeps this long without a break.
-  std::chrono::microseconds unbroken_sleep{0};
+  // For a runtime with a global lock, such as Python's: takes the lock and releases it. A thread
+  // that waits for that lock is then never taken to be at rest.
+  std::function<void()> pass_global_lock;
   // What the pool lacks by design, such as "interruption". Every answer repeats it.
   std::vector<std::string> lacks;
 };

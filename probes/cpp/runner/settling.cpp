@@ -112,8 +112,9 @@ class Settler::Watched {
   std::string name_;
 };
 
-Settler::Settler(std::chrono::microseconds unbroken_sleep)
-    : folder_(opendir("/proc/self/task"), closedir), unbroken_sleep_(unbroken_sleep) {
+Settler::Settler(std::function<void()> pass_global_lock)
+    : folder_(opendir("/proc/self/task"), closedir),
+      pass_global_lock_(std::move(pass_global_lock)) {
   if (!folder_ || !has_exact_cpu_clocks()) {
     throw std::runtime_error(
         "this system does not show when threads run: the runner needs /proc mounted, and exact CPU "
@@ -185,13 +186,9 @@ std::optional<std::string> Settler::find_restless_thread(pid_t ignored) {
   for (Watched* thread : unknown) {
     if (!thread->is_asleep(*this)) return thread->name();
   }
-  if (unbroken_sleep_.count() > 0) {
-    // One whose timer fires meanwhile is now either runnable, or has used CPU time.
-    std::this_thread::sleep_for(unbroken_sleep_);
-    for (Watched* thread : unknown) {
-      if (!thread->is_asleep(*this)) return thread->name();
-    }
-  }
+  // If the lock is held, its holder must run before this returns, and the look shows that. If it
+  // is free, nobody waits for it: its release would have woken one of them.
+  if (pass_global_lock_) pass_global_lock_();
   bool is_at_rest = true;
   for (Watched* thread : held) {
     if (thread->is_still_held()) continue;

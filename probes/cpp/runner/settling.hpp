@@ -25,8 +25,8 @@ constexpr std::chrono::seconds kLongestSettling{5};
 class Settler {
  public:
   // Throws std::runtime_error if the system does not tell enough about threads.
-  // A thread that wakes more often than `unbroken_sleep` is never at rest.
-  explicit Settler(std::chrono::microseconds unbroken_sleep = {});
+  // `pass_global_lock` is as in SubjectOptions.
+  explicit Settler(std::function<void()> pass_global_lock = {});
   ~Settler();
 
   // The name of a thread that is not at rest, or none. `ignored` and the caller do not count.
@@ -47,7 +47,7 @@ class Settler {
   void add_listed_threads(long from);
 
   const std::unique_ptr<DIR, int (*)(DIR*)> folder_;
-  const std::chrono::microseconds unbroken_sleep_;
+  const std::function<void()> pass_global_lock_;
   int highest_kept_descriptor_ = 0;
 
   std::mutex mutex_;

@@ -27,7 +27,7 @@ void print_with_lacks(Json answer, const SubjectOptions& options) {
 class RealEnvironment final : public Environment {
  public:
   RealEnvironment(const Json& scenario, const PoolMaker& make_pool, const SubjectOptions& options)
-      : options_(options), settler_(options.unbroken_sleep), run_(scenario, make_pool, *this) {
+      : options_(options), settler_(options.pass_global_lock), run_(scenario, make_pool, *this) {
     if (scenario.contains("options") && scenario["options"].contains("jitter")) {
       jitter_source_.emplace(scenario["options"]["jitter"].get<std::uint32_t>());
     }
