@@ -86,6 +86,8 @@ Answer read_answer(const Output& output) {
   answer.stderr_text = abridged(output.err, kKeptStderr);
   if (!output.failure.empty()) {
     answer.reason = "the probe " + output.failure;
+    answer.signal = output.signal;
+    answer.timed_out = output.timed_out;
     return answer;
   }
   Json reply;

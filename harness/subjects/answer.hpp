@@ -30,6 +30,10 @@ struct Answer {
   std::string stderr_text;
   int void_runs = 0;  // that came before this answer
 
+  // For one that broke.
+  int signal = 0;
+  bool timed_out = false;
+
   bool short_of_threads = false;  // with an error: the system refused the subject a thread
 
   // From the Java runner, and from servers.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <map>
 
 #include "harness/suite/known_failures.hpp"
@@ -26,9 +27,10 @@ VariationSet with(VariationSet set, std::size_t variation) {
 // One failure, and what has been tried on it. One thread at a time works on each.
 class Failure {
  public:
-  explicit Failure(const Result& result) : result_(&result) {}
+  explicit Failure(const Result& result) : result_(&result), steps_(steps_in(result)) {}
 
   const Result& result() const { return *result_; }
+  std::size_t steps() const { return steps_; }
   const VariationSet& explanation() const { return explanation_; }
   bool is_explained() const { return !explanation_.empty(); }
 
@@ -83,19 +85,14 @@ class Failure {
 
   bool matches(const VariationSet& set, std::uint32_t run) const {
     const Result varied = run_varied(set, *result_, run == 0 ? std::nullopt : std::optional(run));
-    // A shell in between tells of a signal in other words.
-    const auto has_aborted = [](const Result& one) {
-      return one.answer.kind == Answer::Kind::broke &&
-             one.answer.reason.find("SIGABRT") != std::string::npos;
-    };
-    if (has_aborted(varied)) return has_aborted(*result_);
+    if (varied.answer.signal == SIGABRT) return result_->answer.signal == SIGABRT;
     return varied.status == Status::failed && symptoms_of(varied) == symptoms_of(*result_);
   }
 
   const Result* result_;
+  std::size_t steps_;
   // Running out of time is alike in any two pools, and so shows nothing.
-  bool has_symptoms_ = result_->answer.kind != Answer::Kind::void_run &&
-                       result_->answer.reason.find("timed out") == std::string::npos;
+  bool has_symptoms_ = result_->answer.kind != Answer::Kind::void_run && !result_->answer.timed_out;
   bool is_racy_ = false;
   VariationSet explanation_;
   std::map<VariationSet, bool> tried_;
@@ -118,13 +115,12 @@ class Search {
     for (Failure& failure : failures_) {
       if (!failure.result().answer.observed() && !is_whole) failure.leave_unexplained();
     }
-    std::ranges::sort(failures_, {}, [](auto& each) {
-      return std::pair(steps_in(each.result()), each.result().id);
-    });
+    std::ranges::sort(failures_, {},
+                      [](auto& each) { return std::pair(each.steps(), each.result().id); });
   }
 
-  // A pool has the same traits in every scenario. So this adopts one variation at a time: the one
-  // that, beside those already adopted, reproduces most of what is still unexplained.
+  // A pool has the same traits in every scenario. So each round adopts the variations that, beside
+  // those adopted before, reproduce some of what is still unexplained; the most fruitful first.
   Causes run() {
     for (bool has_grown = true; has_grown && unexplained() > 0;) has_grown = adopt_another();
     on_each_unexplained([this](Failure& failure) { failure.try_each_alone(adopted_); });

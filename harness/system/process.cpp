@@ -69,14 +69,17 @@ std::string signal_name(int signal) {
   return name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", signal);
 }
 
-std::string describe_end(int status) {
-  if (WIFSIGNALED(status)) return "was killed by " + signal_name(WTERMSIG(status));
+int signal_in(int status) {
+  if (WIFSIGNALED(status)) return WTERMSIG(status);
   const int code = WEXITSTATUS(status);
-  if (code > 128 && code < 128 + 32) {
-    return fmt::format("exited with status {}, as a shell does after {}", code,
-                       signal_name(code - 128));
-  }
-  return fmt::format("exited with status {}", code);
+  return code > 128 && code < 128 + 32 ? code - 128 : 0;
+}
+
+std::string describe_end(const Output& output) {
+  if (!output.exit_code) return "was killed by " + signal_name(output.signal);
+  return fmt::format(
+      "exited with status {}{}", *output.exit_code,
+      output.signal != 0 ? ", as a shell does after " + signal_name(output.signal) : "");
 }
 
 }  // namespace
@@ -142,9 +145,11 @@ Output Process::pump(std::string_view unsent, bool until_line, Seconds limit) {
     } else if (watched[0].revents != 0) {
       const int status = end();
       if (WIFEXITED(status)) output.exit_code = WEXITSTATUS(status);
-      if (until_line || output.exit_code != 0) output.failure = describe_end(status);
+      output.signal = signal_in(status);
+      if (until_line || output.exit_code != 0) output.failure = describe_end(output);
       return output;
     } else if (wait_ms == 0) {
+      output.timed_out = true;
       output.failure = fmt::format("timed out: no answer within {:g} s", limit.count());
     }
   }

@@ -19,6 +19,8 @@ struct Output {
   std::string err;
   std::string failure;           // such as "was killed by SIGSEGV"; empty if all went well
   std::optional<int> exit_code;  // if it exited by itself
+  int signal = 0;                // that ended it, or the program that it ran as a shell
+  bool timed_out = false;
 };
 
 class Descriptor {
