@@ -9,7 +9,6 @@ CTEST_ARGS ?=
 ARGS ?=
 FUZZ_SECONDS ?= 120
 BENCH_ROUNDS ?= 7
-MUTANT_FUZZ ?= 1000
 SOAK_TASKS ?= 10000000
 ONLY ?=
 OTHER_JDK ?=
@@ -77,11 +76,9 @@ explore: needs-build
 	$(POOLPROBE) explore probes/races --preemptions 3 --brief
 	$(POOLPROBE) explore probes/scenarios --max-schedules 100000 --brief
 
-MUTANTS = $(BUILD)/mutants
-
-mutants: needs-build needs-jdk
-	$(call build,$(PROBES) poolprobe-explore,-DPOOLPROBE_MUTANTS=ON,$(MUTANTS))
-	@tools/mutants/run.sh $(MUTANTS) $(MUTANT_FUZZ) $(ONLY)
+mutants: needs-build needs-jdk needs-test needs-mutants
+	$(call build,mutants,-DPOOLPROBE_TESTS=ON)
+	@python3 -B tools/mutants/main.py $(BUILD) $(ARGS)
 
 soak: needs-build
 	$(call build,poolprobe-soak)

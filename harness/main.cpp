@@ -179,6 +179,8 @@ void add_fuzz(CLI::App& app, Action& action) {
   add_number(fuzz, "--seed", options.seed, 0, "The same seed gives the same scenarios");
   add_number(fuzz, "--count", options.count, 1, "How many scenarios");
   add_number(fuzz, "--first", options.first, 1, "The number of the first one");
+  add_text(fuzz, "--shape", options.shape, "SHAPE", "Only scenarios of this shape")
+      ->check(CLI::IsMember(kShapes));
   add_own_subject(fuzz, options.subject);
   add_java_home(fuzz, options.subject.java_home);
   add_timeout(fuzz, options.subject.timeout_seconds);
@@ -188,7 +190,7 @@ void add_fuzz(CLI::App& app, Action& action) {
   fuzz.add_flag("--print", options.print, "Print the scenarios, and run nothing");
   fuzz.footer(R"(Examples:
   poolprobe fuzz --seed 1 --count 5000
-  poolprobe fuzz --subject ./my-probe --out my/scenarios
+  poolprobe fuzz --shape wide --subject ./my-probe --out my/scenarios
   poolprobe fuzz --seed 1 --first 42 --count 1 --print)");
 }
 

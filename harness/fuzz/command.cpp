@@ -18,9 +18,13 @@ namespace poolprobe {
 namespace fuzz {
 namespace {
 
-constexpr int kJavaReruns = 300;
-constexpr int kSubjectReruns = 20;
 constexpr std::uint64_t kBatch = 4096;  // keeps memory flat, whatever the count
+
+// Slower scenarios are rerun less often.
+Effort proof_for(Shape shape, Seconds time_limit) {
+  if (shape == Shape::timed) return {.java_runs = 10, .our_runs = 4, .time_limit = time_limit};
+  return {.java_runs = shape == Shape::wide ? 100 : 300, .our_runs = 20, .time_limit = time_limit};
+}
 
 class Campaign {
  public:
@@ -51,21 +55,28 @@ class Campaign {
   }
 
  private:
+  Shape shape(std::uint64_t number) const { return shape_of(kShapes.at(options_.shape), number); }
+  Effort proof(std::uint64_t number) const {
+    return proof_for(shape(number), Seconds(options_.subject.timeout_seconds));
+  }
+
   void search() {
     Progress progress("fuzzing", options_.count);
     for (std::uint64_t done = 0; done < options_.count && findings_.empty(); done += kBatch) {
       std::vector<Job> jobs;
       for (std::uint64_t i = done; i < std::min(done + kBatch, options_.count); ++i) {
-        jobs.push_back(
-            {.run = [this, &progress, i] { return try_one(options_.first + i, progress); }});
+        const std::uint64_t number = options_.first + i;
+        jobs.push_back({shape(number) == Shape::timed,
+                        [this, &progress, number] { return try_one(number, progress); }});
       }
-      run_jobs(jobs, parallelism(options_.jobs, 1));
+      // A timed scenario spends half of its time on the JDK.
+      run_jobs(jobs, parallelism(options_.jobs, 2 * kTimedJvmsPerCore));
     }
   }
 
   bool try_one(std::uint64_t number, Progress& progress) {
-    Scenario scenario = generate(options_.seed, number);
-    Ruling ruling = referee_.rule(scenario, proof_);
+    Scenario scenario = generate(options_.seed, number, shape(number));
+    Ruling ruling = referee_.rule(scenario, proof(number));
     if (ruling.verdict == Verdict::jdk_fails) {
       throw SetupError(fmt::format("the JDK cannot run scenario {}: {}\n{}To see it: {} --print",
                                    number, ruling.java.reason, ruling.java.stderr_text,
@@ -75,7 +86,8 @@ class Campaign {
     ++tally_[ruling.verdict];
     if (ruling.verdict == Verdict::jdk_varies)
       set_aside_[number] = "the JDK has more than one answer: " + ruling.remark;
-    if (ruling.verdict == Verdict::deliberate) set_aside_[number] = ruling.remark;
+    if (ruling.verdict == Verdict::deliberate || ruling.verdict == Verdict::late)
+      set_aside_[number] = ruling.remark;
     if (ruling.is_finding()) findings_[number] = {std::move(scenario), std::move(ruling)};
     progress.advance(fmt::format("({} set aside)", set_aside_.size()));
     return findings_.empty();
@@ -84,7 +96,7 @@ class Campaign {
   void report(std::uint64_t number, const Finding& found) const {
     print_out(fmt::format("{} scenario {} of seed {}; shrinking it\n",
                           coloured(Colour::red, "DIFFERS"), number, options_.seed));
-    const auto [scenario, ruling] = shrink(found, referee_, proof_);
+    const auto [scenario, ruling] = shrink(found, referee_, proof(number));
     const std::string text = fixture_text(scenario);
     const std::filesystem::path file = place_for(text, number);
     // Read back, so that the report gives the lines of the file.
@@ -98,7 +110,7 @@ class Campaign {
         ruling.verdict == Verdict::subject_varies ? ", so it alone varies" : ""));
     write_atomically(file, text);
     print_out(fmt::format("  fixture  {} ({})\n", printable(file.string()),
-                          counted(saved.plain["steps"].size(), "step")));
+                          counted(saved.typed()["steps"].size(), "step")));
   }
 
   // An earlier finding of that number may have been edited, or be another pool's.
@@ -112,8 +124,9 @@ class Campaign {
   }
 
   std::string rerun(std::uint64_t number) const {
-    return fmt::format("{} fuzz --seed {} --first {} --count 1{}", own_name(), options_.seed,
-                       number, arguments_for(options_.subject));
+    return fmt::format("{} fuzz --seed {} --first {} --count 1{}{}", own_name(), options_.seed,
+                       number, options_.shape == "mixed" ? "" : " --shape " + options_.shape,
+                       arguments_for(options_.subject));
   }
 
   std::string summary(Seconds elapsed) {
@@ -133,9 +146,6 @@ class Campaign {
   ServerSubject jdk_;
   const std::unique_ptr<Subject> subject_;
   const Referee referee_{jdk_, *subject_};
-  const Effort proof_{.java_runs = kJavaReruns,
-                      .our_runs = kSubjectReruns,
-                      .time_limit = Seconds(options_.subject.timeout_seconds)};
 
   std::mutex mutex_;  // guards the rest during the search
   std::map<Verdict, std::size_t> tally_;
@@ -149,7 +159,8 @@ class Campaign {
 int fuzz_command(const FuzzOptions& options) {
   if (!options.print) return fuzz::Campaign(options).run();
   for (std::uint64_t i = 0; i < options.count; ++i) {
-    print_out(fixture_text(fuzz::generate(options.seed, options.first + i)));
+    print_out(
+        fixture_text(fuzz::generate(options.seed, options.first + i, kShapes.at(options.shape))));
   }
   return kExitAgreed;
 }

@@ -13,11 +13,6 @@ Json agent_wait(int number) {
   return {{"do", "await"}, {"gate", agent_gate_name(number)}, {"interruptible", false}};
 }
 
-Json Draft::recorded(Json step) {
-  step["as"] = step["do"].get<std::string>() + std::to_string(++records_);
-  return step;
-}
-
 void Draft::on_main(Json step) {
   scenario["steps"].push_back(std::move(step));
   for (const PoolPlan& pool : pools) {
@@ -28,7 +23,7 @@ void Draft::on_main(Json step) {
 }
 
 std::string Draft::on_new_thread(Json step) {
-  std::string name = "T" + std::to_string(++threads_);
+  std::string name = fresh_name("T");
   on_main({{"do", "spawn"}, {"thread", name}, {"steps", Json::array({std::move(step)})}});
   return name;
 }

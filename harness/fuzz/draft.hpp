@@ -1,4 +1,4 @@
-// A scenario being generated, and what is certain about its state.
+// A plain scenario being generated, and what is certain about its state. No wait in it runs out.
 //
 // The generator holds no model of a pool, only bounds that are safe for any correct one. With them
 // it keeps three rules, so that a scenario has one answer:
@@ -16,13 +16,10 @@
 #include <string>
 #include <vector>
 
-#include "harness/fuzz/dice.hpp"
-#include "model/scenario.hpp"
+#include "harness/fuzz/sheet.hpp"
 
 namespace poolprobe::fuzz {
 
-// The only durations are zero and this, which never runs out.
-inline constexpr int kHourMs = 3'600'000;
 inline constexpr int kUnbounded = std::numeric_limits<int>::max();
 
 // Features that are safe alone but race with one another. A scenario has one of them.
@@ -93,11 +90,9 @@ struct Gate {
   PoolPlan* pool = nullptr;
 };
 
-struct Draft {
-  Draft(std::uint64_t seed, std::uint64_t number) : dice(seed, number) {}
+struct Draft : Sheet {
+  using Sheet::Sheet;
 
-  Dice dice;
-  Json scenario = Json::object();
   Theme theme = Theme::plain;
   std::deque<PoolPlan> pools;
   std::deque<TaskPlan> tasks;
@@ -109,9 +104,6 @@ struct Draft {
   bool anonymous = false;       // which worker does what is uncertain
   bool unordered = false;       // so is the order in which tasks started or ended
   bool factory_hooked = false;  // a call that needs a worker may not get one
-
-  // `step` with a fresh "as".
-  Json recorded(Json step);
 
   // Each adds a step of main, and after it a look at every field that is still certain.
   void on_main(Json step);
@@ -141,15 +133,7 @@ struct Draft {
 
  private:
   void observe(const PoolPlan& pool);
-
-  int records_ = 0;
-  int threads_ = 0;
 };
-
-inline Json step_of(const char* action) { return {{"do", action}}; }
-inline Json step_of(const char* action, const char* key, Json value) {
-  return {{"do", action}, {key, std::move(value)}};
-}
 
 inline constexpr const char* kAgent = "agent";
 std::string agent_gate_name(int number);

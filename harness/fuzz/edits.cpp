@@ -109,6 +109,35 @@ void add_size_edits(const Json& fixture, std::vector<Edit>& edits) {
   }
 }
 
+// A wide scenario has too many steps to try one at a time.
+void add_halving_edits(const Json& fixture, std::vector<Edit>& edits) {
+  constexpr std::size_t kShortList = 16;
+  walk(fixture, Pointer(), [&](const Json& value, const Pointer& place) {
+    if (value.is_number() && place.back() == "times") {
+      for (int cut = value.get<int>() / 2; cut > 0; cut /= 2)
+        edits.emplace_back(
+            [place, cut](Json& draft) { draft[place] = draft[place].get<int>() - cut; });
+    }
+    if (!value.is_array()) return;
+    for (std::size_t length = value.size() / 2; length >= kShortList; length /= 2) {
+      for (std::size_t end = value.size(); end >= length; end -= length) {
+        edits.emplace_back([place, length, end](Json& draft) {
+          const auto last = draft[place].begin() + static_cast<std::ptrdiff_t>(end);
+          draft[place].erase(last - static_cast<std::ptrdiff_t>(length), last);
+        });
+      }
+    }
+  });
+}
+
+// Whether `name` is among `names`, where `{i}` on either side stands for any ending.
+bool is_named(const std::string& name, const std::set<std::string>& names) {
+  return names.contains(name) || std::ranges::any_of(names, [&name](const std::string& other) {
+           const std::size_t stem = std::min(name.find("{i}"), other.find("{i}"));
+           return stem != std::string::npos && name.substr(0, stem) == other.substr(0, stem);
+         });
+}
+
 void add_detail_edits(const Json& fixture, std::vector<Edit>& edits) {
   const std::set<std::string> required{"title", "basis", "do", "on", "task", "gate", "message"};
   walk(fixture, Pointer(), [&](const Json& value, const Pointer& place) {
@@ -144,6 +173,7 @@ std::vector<Edit> edits_of(const Json& fixture) {
   edits.emplace_back([](Json& draft) {
     erase_items(draft, [](const Json& item) { return does(item, "observe"); });
   });
+  add_halving_edits(fixture, edits);
   const std::set<std::string> names = names_in(fixture, {"task", "tasks", "thread", "pool"});
   for (auto name = names.rbegin(); name != names.rend(); ++name) {
     edits.emplace_back([name = *name](Json& draft) { erase_name(draft, name); });
@@ -165,12 +195,12 @@ void tidy(Json& fixture) {
         handed.merge(names_in(value, {"task", "tasks"}));
     });
     for (const std::string& task : names_in(fixture.value("hooks", Json()), {"task"})) {
-      if (!handed.contains(task)) erase_name(fixture, task);
+      if (!is_named(task, handed)) erase_name(fixture, task);
     }
     for (const char* section : {"tasks", "priorities"}) {
       if (!fixture.contains(section)) continue;
       std::erase_if(fixture[section].get_ref<Json::object_t&>(), [&handed](const auto& entry) {
-        return !handed.contains(entry.first) || entry.second.empty();
+        return !is_named(entry.first, handed) || entry.second.empty();
       });
     }
     erase_items(fixture, [&awaited](const Json& item) {
@@ -178,7 +208,7 @@ void tidy(Json& fixture) {
         return item.contains(list) && item[list].empty();
       };
       return lacks("steps") || lacks("tasks") ||
-             (does(item, "open") && !awaited.contains(item.value("gate", "")));
+             (does(item, "open") && !is_named(item.value("gate", ""), awaited));
     });
   }
 }

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "harness/fuzz/moves.hpp"
+#include "harness/fuzz/shapes.hpp"
 
 namespace poolprobe::fuzz {
 namespace {
@@ -96,9 +97,21 @@ Json constructor_trial(Dice& dice) {
 
 }  // namespace
 
-Scenario generate(std::uint64_t seed, std::uint64_t number) {
+Shape shape_of(Shape asked, std::uint64_t number) {
+  if (asked != Shape::mixed) return asked;
+  return number % 10 == 0 ? Shape::wide : number % 50 == 25 ? Shape::timed : Shape::plain;
+}
+
+Scenario generate(std::uint64_t seed, std::uint64_t number, Shape shape) {
   Draft draft(seed, number);
-  if (draft.dice.percent(1)) {
+  shape = shape_of(shape, number);
+  if (shape == Shape::wide) {
+    draft.dice.one_of({write_backlog, write_backlog, write_backlog, write_backlog, write_waiters,
+                       write_waiters, write_waiters, write_timers, write_timers,
+                       write_crowd})(draft);
+  } else if (shape == Shape::timed) {
+    draft.dice.one_of({write_timeouts, write_timeouts, write_keep_alives, write_series})(draft);
+  } else if (draft.dice.percent(1)) {
     draft.scenario = constructor_trial(draft.dice);
   } else {
     set_up(draft);

@@ -7,7 +7,12 @@
 
 namespace poolprobe::fuzz {
 
-// Depends on nothing but its arguments.
-Scenario generate(std::uint64_t seed, std::uint64_t number);
+enum class Shape { mixed, plain, wide, timed };
+
+// What scenario `number` is: never `mixed`.
+Shape shape_of(Shape asked, std::uint64_t number);
+
+// It depends on nothing but its arguments.
+Scenario generate(std::uint64_t seed, std::uint64_t number, Shape shape);
 
 }  // namespace poolprobe::fuzz

@@ -28,6 +28,13 @@ std::string variation(const Scenario& scenario, const Answer& first, const Answe
   return fmt::format("{} is {} or {}", difference->field, one, other);
 }
 
+bool is_late(const Answer& answer, Ruling& ruling) {
+  if (answer.kind != Answer::Kind::void_run) return false;
+  ruling.verdict = Verdict::late;
+  ruling.remark = answer.reason;
+  return true;
+}
+
 }  // namespace
 
 Result compared(const Scenario& scenario, const Answer& java, const Answer& ours) {
@@ -39,6 +46,7 @@ Result compared(const Scenario& scenario, const Answer& java, const Answer& ours
 
 Ruling Referee::rule(const Scenario& scenario, const Effort& effort) const {
   Ruling ruling{.java = jdk_.run(scenario, {.time_limit = effort.time_limit})};
+  if (is_late(ruling.java, ruling)) return ruling;
   if (!ruling.java.observed() && !ruling.java.deliberate.empty()) {
     ruling.verdict = Verdict::deliberate;
     ruling.remark = ruling.java.deliberate;
@@ -53,6 +61,7 @@ Ruling Referee::rule(const Scenario& scenario, const Effort& effort) const {
   Status status = Status::passed;
   for (int run = 0; run < effort.our_tries && status != Status::failed; ++run) {
     ruling.ours = subject_.run(scenario, rerun_options(run, effort.time_limit));
+    if (is_late(ruling.ours, ruling)) return ruling;
     ruling.our_runs = run + 1;
     status = compared(scenario, ruling.java, ruling.ours).status;
   }

@@ -12,6 +12,7 @@ enum class Verdict {
   unsupported,
   jdk_varies,
   deliberate,
+  late,       // one side could not keep the scenario's time
   jdk_fails,  // the scenario is at fault
   differs,
   subject_varies,

@@ -82,7 +82,7 @@ Finding shrink(const Finding& found, const Referee& referee, const Effort& proof
   const int tries = steady ? 1 : std::min(kMostTries, 3 * ruling.our_runs / ruling.our_failures);
   // An edit can bring in a race. If few runs let one through, the search is made again with more.
   for (const int java_runs : {6, 60}) {
-    const Effort effort{.java_runs = java_runs,
+    const Effort effort{.java_runs = std::min(java_runs, proof.java_runs / 3),
                         .our_tries = tries,
                         .time_limit = std::min(kCandidateLimit, proof.time_limit)};
     Finding small = Shrinker(found, referee, effort).run();

@@ -24,6 +24,10 @@ const Json& part_of(const Json& object, const std::string& key) {
 
 std::string step_words(const Json& step) {
   std::string words = as_word(step["do"]);
+  if (step["do"] == "repeat") {
+    return fmt::format("{} times: {}{}", as_word(step["times"]), step_words(step["steps"][0]),
+                       step["steps"].size() > 1 ? ", ..." : "");
+  }
   std::string settings;
   for (const auto& argument : step.items()) {
     const std::string& key = argument.key();
@@ -97,9 +101,30 @@ TimelineCell tasks_cell(const Json& frame) {
   return with_cut_marked(std::move(items), frame, "outcomes");
 }
 
+void add_runs(const Json& repeat, const Json& observations, std::vector<TimelineItem>& items) {
+  constexpr std::size_t kShownRuns = 4;
+  for (const Json& step : repeat["steps"]) {
+    if (step["do"] == "repeat") add_runs(step, observations, items);
+    const Json& runs = part_of(observations, step.value("as", ""));
+    if (!runs.is_array()) continue;
+    for (std::size_t i = 0; i < std::min(runs.size(), kShownRuns); ++i) {
+      const Json& outcome = part_of(runs[i], "outcome");
+      const bool threw = outcome.contains("threw");
+      items.push_back({as_word(part_of(runs[i], "times")) + " x " +
+                           (threw ? "threw " + as_word(outcome["threw"]) : as_word(outcome)),
+                       threw ? "threw" : "value"});
+    }
+    if (runs.size() > kShownRuns) items.push_back({"...", "cut"});
+  }
+}
+
 TimelineCell recorded_cell(const Json& step, const Json& observations) {
   if (!observations.is_object()) return std::nullopt;
   std::vector<TimelineItem> items;
+  if (step["do"] == "repeat") {
+    add_runs(step, observations, items);
+    return items;
+  }
   const std::string name = step.value("as", "");
   if (!observations.contains(name)) return items;
   const Json& outcome = observations[name];
@@ -126,7 +151,7 @@ std::string cell_words(const TimelineCell& cell) {
 
 std::vector<TimelineRow> timeline_of(const Scenario& scenario, const Json& trace,
                                      const Json& observations) {
-  const Json& steps = scenario.plain["steps"];
+  const Json& steps = scenario.typed()["steps"];
   std::vector<TimelineRow> rows;
   for (std::size_t i = 0; i < std::min(steps.size(), kTracedSteps); ++i) {
     const Json frame = trace.is_array() && i < trace.size() ? trace[i] : Json();

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "harness/system/text.hpp"
 
@@ -108,6 +109,24 @@ Answer read_answer(const Output& output) {
                                 abridged(shown, kKeptGarbage));
   }
   return answer;
+}
+
+bool same_value(const Json& left, const Json& right) {
+  if (left.is_number() && right.is_number()) {
+    // A large integer and a fraction or a larger number can be equal as doubles.
+    constexpr double kExactInADouble = 0x1p53;
+    if (left.is_number_float() != right.is_number_float() &&
+        std::abs(left.get<double>()) >= kExactInADouble)
+      return false;
+    return left == right && (left.get<double>() < 0) == (right.get<double>() < 0);
+  }
+  if (!left.is_structured() || left.type() != right.type()) return left == right;
+  if (left.size() != right.size()) return false;
+  for (auto ours = left.begin(), theirs = right.begin(); ours != left.end(); ++ours, ++theirs) {
+    if (left.is_object() && ours.key() != theirs.key()) return false;
+    if (!same_value(*ours, *theirs)) return false;
+  }
+  return true;
 }
 
 std::string json_text(const Json& value) {

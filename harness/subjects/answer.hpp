@@ -48,6 +48,9 @@ struct Answer {
 // Whatever the output holds, the result is an answer: at worst one of kind `broke`.
 Answer read_answer(const Output& output);
 
+// Equality that, unlike Json's own, tells 18446744073709551615 from -1.
+bool same_value(const Json& left, const Json& right);
+
 // Compact JSON. Bytes that are not UTF-8 become U+FFFD.
 std::string json_text(const Json& value);
 

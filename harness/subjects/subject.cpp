@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "harness/errors.hpp"
+#include "harness/subjects/folding.hpp"
 #include "harness/subjects/jdk.hpp"
 #include "harness/system/files.hpp"
 #include "harness/system/layout.hpp"
@@ -17,6 +18,8 @@ constexpr Seconds kServerStartLimit{120};
 std::string request_text(const Scenario& scenario, const RunOptions& options) {
   Json request = scenario.plain;
   if (options.trace) request["options"]["trace"] = true;
+  if (options.trace && scenario.is_unrolled())
+    request["options"]["trace_steps"] = scenario.unrolling.last_steps;
   if (options.jitter) request["options"]["jitter"] = *options.jitter;
   return json_text(request);
 }
@@ -55,7 +58,9 @@ Answer until_not_void(const std::function<Answer()>& run) {
 
 Answer Subject::run(const Scenario& scenario, const RunOptions& options) {
   const std::string request = request_text(scenario, options);
-  return until_not_void([&] { return run_once(request, options.time_limit); });
+  Answer answer = until_not_void([&] { return run_once(request, options.time_limit); });
+  fold_answer(scenario, answer);
+  return answer;
 }
 
 Answer CommandSubject::run_once(const std::string& request, Seconds time_limit) {

@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 
-#include "harness/subjects/answer.hpp"
+#include "harness/subjects/folding.hpp"
 #include "harness/suite/steps.hpp"
 #include "harness/system/text.hpp"
 
@@ -37,15 +36,20 @@ bool both_agree(const Json* left, const Json* right) {
 bool reads_better_whole(const Json& left, const Json& right) {
   if (left.type() != right.type() || !left.is_structured()) return true;
   if (left.is_object()) return left.contains("threw") || right.contains("threw");
-  return left.size() != right.size() || json_text(left).size() < kShownValue / 4;
+  return std::max(json_text(left).size(), json_text(right).size()) < kShownValue / 2;
 }
 
 Difference narrowed(const std::string& field, const Json* left, const Json* right) {
   if (left != nullptr && right != nullptr && !reads_better_whole(*left, *right)) {
     if (left->is_array()) {
-      const auto [ours, theirs] =
-          std::mismatch(left->begin(), left->end(), right->begin(), same_value);
-      return narrowed(fmt::format("{}[{}]", field, ours - left->begin()), &*ours, &*theirs);
+      const auto [java, ours] =
+          std::mismatch(left->begin(), left->end(), right->begin(), right->end(), same_value);
+      const auto agreeing = static_cast<std::size_t>(java - left->begin());
+      Difference difference =
+          narrowed(fmt::format("{}[{}]", field, agreeing), java != left->end() ? &*java : nullptr,
+                   ours != right->end() ? &*ours : nullptr);
+      if (!difference.lists) difference.lists = {left->size(), right->size(), agreeing};
+      return difference;
     }
     for (const std::string& key : keys_of_either(*left, *right)) {
       const Json* ours = member_of(*left, key);
@@ -89,24 +93,6 @@ void list_differences(const std::string& field, const Json* expected, const Json
 
 }  // namespace
 
-bool same_value(const Json& left, const Json& right) {
-  if (left.is_number() && right.is_number()) {
-    // A large integer and a fraction or a larger number can be equal as doubles.
-    constexpr double kExactInADouble = 0x1p53;
-    if (left.is_number_float() != right.is_number_float() &&
-        std::abs(left.get<double>()) >= kExactInADouble)
-      return false;
-    return left == right && (left.get<double>() < 0) == (right.get<double>() < 0);
-  }
-  if (!left.is_structured() || left.type() != right.type()) return left == right;
-  if (left.size() != right.size()) return false;
-  for (auto ours = left.begin(), theirs = right.begin(); ours != left.end(); ++ours, ++theirs) {
-    if (left.is_object() && ours.key() != theirs.key()) return false;
-    if (!same_value(*ours, *theirs)) return false;
-  }
-  return true;
-}
-
 std::optional<Difference> first_difference(const Scenario& scenario, const Json& expected,
                                            const Json& actual) {
   std::optional<std::pair<int, std::string>> first;
@@ -126,8 +112,9 @@ std::optional<Difference> first_difference(const Scenario& scenario, const Json&
 }
 
 std::pair<std::string, std::string> shown_values(const Difference& difference) {
-  const auto text_of = [](const std::optional<Json>& value) {
-    return value ? json_text(*value) : kNotRecorded;
+  const auto text_of = [&difference](const std::optional<Json>& value) {
+    const bool is_item = difference.lists && difference.field.ends_with(']');
+    return value ? json_text(*value) : is_item ? "(past the list's end)" : kNotRecorded;
   };
   const std::string left = text_of(difference.expected);
   const std::string right = text_of(difference.actual);
@@ -152,13 +139,21 @@ std::set<std::string> remove_missing_fields(const Scenario& scenario, const Answ
                                             Json& observations) {
   std::set<std::string> removed;
   if (answer.missing.empty() || !answer.observed()) return removed;
-  for_each_step(scenario, [&](const Json& step) {
-    if (step["do"] != "observe") return;
-    const auto& name = step["as"].get_ref<const std::string&>();
-    if (!observations.contains(name)) return;
-    remove_from_outcome(answer.missing, answer.observations.value(name, Json()), observations[name],
-                        removed);
+  std::set<std::string> looks;
+  for_each_step(scenario, [&looks](const Json& step) {
+    if (step["do"] == "observe") looks.insert(step["as"].get<std::string>());
   });
+  for (const auto& [name, outcome] : observations.items()) {
+    const auto fold = scenario.unrolling.folds.find(name);
+    const bool is_folded = fold != scenario.unrolling.folds.end();
+    if (!looks.contains(is_folded ? fold->second.parts.front() : name)) continue;
+    const Json reported = answer.observations.value(name, Json());
+    // Outcomes that differed only in a missing field become one run.
+    if (is_folded) outcome = outcomes_of(outcome);
+    remove_from_outcome(answer.missing, is_folded ? outcomes_of(reported) : reported, outcome,
+                        removed);
+    if (is_folded) outcome = runs_of(outcome);
+  }
   return removed;
 }
 

@@ -16,6 +16,12 @@ struct Difference {
   std::optional<Json> expected;  // empty if that side has no such value
   std::optional<Json> actual;
   std::optional<Recorder> step;  // empty if the scenario records no such observation
+
+  // Of the innermost long lists that the field is in.
+  struct Lists {
+    std::size_t expected_size, actual_size, agreeing;
+  };
+  std::optional<Lists> lists;
 };
 
 // The first in the order of the scenario's steps, narrowed to the innermost field that differs.
@@ -24,9 +30,6 @@ std::optional<Difference> first_difference(const Scenario& scenario, const Json&
 
 // Both sides as text of a readable length that includes the place where they part.
 std::pair<std::string, std::string> shown_values(const Difference& difference);
-
-// Equality that, unlike Json's own, tells 18446744073709551615 from -1.
-bool same_value(const Json& left, const Json& right);
 
 // Every field that differs, with its value in `actual`. A list or an exception is one field.
 std::map<std::string, Json> all_differences(const Json& expected, const Json& actual);

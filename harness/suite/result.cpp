@@ -15,6 +15,8 @@ constexpr std::size_t kShownStep = 300;
 // False if only the shells of observe steps are left.
 bool holds_a_value(const Json& observations) {
   return std::any_of(observations.begin(), observations.end(), [](const Json& outcome) {
+    if (outcome.size() == 2 && outcome.contains("times") && outcome.contains("outcome"))
+      return holds_a_value(Json::array({outcome["outcome"]}));
     const bool list_of_runs = outcome.is_array() && !outcome.empty();
     return list_of_runs ? holds_a_value(outcome) : !(outcome.is_object() && outcome.empty());
   });
@@ -87,12 +89,18 @@ std::vector<std::pair<std::string, std::string>> explanation(const Result& resul
   if (const auto& difference = result.difference) {
     add("differs", difference->field);
     if (const auto& step = difference->step) {
-      add("step",
-          fmt::format("{}, line {}: {}", step->path, step->line, abridged(step->text, kShownStep)));
+      add("step", fmt::format("{}, line {}{}: {}", step->path, step->line,
+                              step->round ? fmt::format(", round {}", *step->round) : "",
+                              abridged(step->text, kShownStep)));
     }
     const auto [java, ours] = shown_values(*difference);
     add("java", java);
     add("ours", ours);
+    if (const auto& lists = difference->lists) {
+      add("lists",
+          fmt::format("Java's has {} and ours {}; the first {} agree",
+                      counted(lists->expected_size, "item"), lists->actual_size, lists->agreeing));
+    }
   }
   add("cause", result.cause);
   add("known", result.excuse);

@@ -52,6 +52,11 @@ std::optional<Handle> lend_hook(runner::Context& context, const std::string& nam
                                 const RequeueByNumber& requeue) {
   if (name == "thread_factory") return lend_factory(context.thread_factory());
   if (name == "terminated") return lend_action(context.terminated());
+  if (name == "before_take") {
+    return lend_action([hook = context.before_take()] {
+      if (hook) hook();
+    });
+  }
   if (name == "before_execute") return lend_task_hook(context.before_execute());
   if (name == "after_offer") return lend_task_hook(context.after_offer());
   if (name == "before_remove") return lend_task_hook(context.before_remove());

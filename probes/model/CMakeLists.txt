@@ -6,7 +6,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reference.md.in)
 add_library(poolprobe_model STATIC
   cross_check.cpp document.cpp language.cpp meaning.cpp reference.cpp scenario.cpp schema.cpp
   shape.cpp survey.cpp table_objects.cpp table_steps.cpp table_words.cpp traits.cpp
-  tree_builder.cpp wording.cpp)
+  tree_builder.cpp unroll.cpp wording.cpp)
 poolprobe_target(poolprobe_model)
 target_include_directories(poolprobe_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}
                                            INTERFACE ${PROJECT_SOURCE_DIR}/probes)
@@ -15,6 +15,7 @@ target_link_libraries(poolprobe_model PUBLIC nlohmann_json::nlohmann_json)
 if(POOLPROBE_TESTS)
   poolprobe_test(model_test
     SOURCES tests/generated_test.cpp tests/meaning_test.cpp tests/mistakes.cpp tests/refusals_test.cpp
+            tests/unroll_test.cpp
     LIBRARIES poolprobe_model)
   target_compile_definitions(model_test PRIVATE POOLPROBE_SCRATCH_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 endif()

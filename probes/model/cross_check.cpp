@@ -29,13 +29,13 @@ class CrossChecker {
   void check_tasks() const {
     const NameSet started = startable_tasks();
     for (const Node& task : section(document_, "tasks")) {
-      require(task.key, task.key_offset, started, "task",
+      require(task.key, task.key_position, started, "task",
               "is listed, but no step that can be reached hands it to a pool or runs it");
     }
     refuse_lookalikes(kStartsTask, keys_in("tasks"), "task", "has no body");
     const NameSet handed = named(kHandsOver);
     for (const Node& task : section(document_, "priorities")) {
-      require(task.key, task.key_offset, handed, "task",
+      require(task.key, task.key_position, handed, "task",
               "has a priority, but no step hands it to a pool");
     }
     require_all(kRemoves, handed, "task", "is removed, but no step hands it to a pool");
@@ -69,10 +69,10 @@ class CrossChecker {
       if (!task) continue;
       const std::string_view pool = pool_of(hook);
       if (on_done) {
-        require(task->text(), task->offset, hooked_futures, "task",
+        require(task->text(), task->position, hooked_futures, "task",
                 R"(is hooked on "done", but no "make_future" names it)");
       } else {
-        require(task->text(), task->offset,
+        require(task->text(), task->position,
                 survey_.pools_requeued_to.contains(pool) ? handed : handed_to[pool], "task",
                 "is hooked, but no step hands it to " + describe_pool(pool));
       }
@@ -151,17 +151,17 @@ class CrossChecker {
     return stems;
   }
 
-  void require(std::string_view name, std::size_t offset, const NameSet& known,
+  void require(std::string_view name, Position position, const NameSet& known,
                const std::string& noun, const std::string& fault) const {
     if (known.contains(name)) return;
-    document_.fail_at(offset, noun + " " + quote(name) + " " + fault + hint(name, known));
+    document_.fail_at(position, noun + " " + quote(name) + " " + fault + hint(name, known));
   }
 
   void require_all(unsigned roles, const NameSet& known, const std::string& noun,
                    const std::string& fault) const {
     for (const Mention& mention : survey_.mentions) {
       if (mention.roles & roles) {
-        require(mention.name->text(), mention.name->offset, known, noun, fault);
+        require(mention.name->text(), mention.name->position, known, noun, fault);
       }
     }
   }
@@ -176,7 +176,7 @@ class CrossChecker {
       const std::string& name = mention.name->text();
       if (!(mention.roles & roles) || known.contains(name)) continue;
       if (const auto twin = by_letters.find(folded(name)); twin != by_letters.end()) {
-        require(name, mention.name->offset, {twin->second}, noun, fault);
+        require(name, mention.name->position, {twin->second}, noun, fault);
       }
     }
   }

@@ -43,7 +43,7 @@ Document::Document(std::string_view text, std::string origin, std::size_t limit_
       line_starts_.push_back(i + 1);
     }
   }
-  root_ = build_tree(text_, *this);
+  typed_ = build_tree(text_, *this);
 }
 
 int Document::line_of(std::size_t offset) const {
@@ -57,6 +57,26 @@ void Document::fail_at(std::size_t offset, const std::string& cause) const {
   const std::size_t column = 1 + count_characters(text_.substr(start, offset - start));
   throw InputError(origin_ + ":" + std::to_string(line) + ":" + std::to_string(column) + ": " +
                    cause);
+}
+
+void Document::fail_at(Position position, const std::string& cause) const {
+  fail_at(position.offset,
+          position.round ? "in round " + std::to_string(*position.round) + ": " + cause : cause);
+}
+
+std::string Document::path_to(Position position) const {
+  std::string path;
+  for (const Node* node = &typed_; node->position.offset != position.offset;) {
+    const auto offset_of = [](const Node& each) { return each.position.offset; };
+    const auto child = std::ranges::upper_bound(node->children, position.offset, {}, offset_of) - 1;
+    if (node->value.is_array()) {
+      path += "[" + std::to_string(child - node->children.begin()) + "]";
+    } else {
+      path += (path.empty() ? "" : ".") + child->key;
+    }
+    node = &*child;
+  }
+  return path;
 }
 
 std::string read_up_to(const std::filesystem::path& file, std::size_t limit_mib) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,14 +15,20 @@ namespace poolprobe::model {
 inline constexpr std::size_t kMaxNesting = 64;
 inline constexpr std::size_t kMaxJsonMib = 256;  // observations can be far larger than a scenario
 
+// Where something was typed and, if it is one of a repeat's copies, which.
+struct Position {
+  std::uint32_t offset = 0;
+  std::optional<std::int32_t> round;
+};
+
 struct Node {
   // A scalar, or an empty array or object that gives the type. A whole number in the range of
   // int64_t has that type however it was written; every other number is a double.
   Json value;
   std::vector<Node> children;  // as written
   std::string key;             // in the parent, if that is an object
-  std::uint32_t offset = 0;
-  std::uint32_t key_offset = 0;
+  Position position;
+  Position key_position;
 
   const Node* find(std::string_view name) const;
   const Node& at(std::string_view name) const { return *find(name); }
@@ -34,21 +41,28 @@ class Document {
   // Throws InputError. `text` must outlive the document.
   Document(std::string_view text, std::string origin, std::size_t limit_mib);
 
-  const Node& root() const { return root_; }
+  const Node& root() const { return unrolled_ ? *unrolled_ : typed_; }
+  // From now on root() is this tree, whose positions are in the same text.
+  void unroll_to(Node root) { unrolled_ = std::move(root); }
+
   int line_of(std::size_t offset) const;
+  // The way to what was typed there, such as "tasks.A[0]".
+  std::string path_to(Position position) const;
   [[noreturn]] void fail_at(std::size_t offset, const std::string& cause) const;
+  [[noreturn]] void fail_at(Position position, const std::string& cause) const;
   [[noreturn]] void fail(const Node& node, const std::string& cause) const {
-    fail_at(node.offset, cause);
+    fail_at(node.position, cause);
   }
   [[noreturn]] void fail_key(const Node& node, const std::string& cause) const {
-    fail_at(node.key_offset, cause);
+    fail_at(node.key_position, cause);
   }
 
  private:
   std::string_view text_;
   std::string origin_;
   std::vector<std::size_t> line_starts_{0};
-  Node root_;
+  Node typed_;
+  std::optional<Node> unrolled_;
 };
 
 // Stops just past the limit, which is enough for Document to refuse the file.

@@ -17,6 +17,11 @@ inline constexpr std::int64_t kFormatVersion = 1;
 inline constexpr std::size_t kMaxScenarioMib = 4;
 inline constexpr std::size_t kMaxNameLength = 256;  // in characters
 inline constexpr std::int64_t kMaxAllocatedCapacity = 1'000'000;
+inline constexpr std::size_t kMaxUnrolledSteps = 100'000;
+inline constexpr std::size_t kMaxUnrolledMib = 64;
+
+// In a name or a number, stands for the round of a repeat.
+inline constexpr std::string_view kRound = "{i}";
 
 // What a step does with a name. The cross-checks match those who need with those who provide.
 enum Role : unsigned {
@@ -100,7 +105,8 @@ struct Step {
   std::string_view result;
   Names kinds;    // of pool that offer it; empty if it acts on no pool
   Names only_in;  // hook points, or "main"; empty for anywhere
-  enum Recording { kMayRecord, kMustRecord, kNeverRecords } recording = kMayRecord;
+  // kUnrolled: no runner sees it.
+  enum Recording { kMayRecord, kMustRecord, kNeverRecords, kUnrolled } recording = kMayRecord;
   bool takes_one_argument = false;
   std::string_view waits_for;  // completes "main waits for ..."; {KEY} stands for that argument
   int timeouts = 1;            // how many times in a row it may wait for its `timeout_ms`

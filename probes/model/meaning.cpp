@@ -94,7 +94,7 @@ std::string stable_hash(std::string_view text) {
 std::string fixture_text(const Scenario& scenario) {
   using model::kScenarioType;
   Json fixture =
-      model::essence(scenario.plain, kScenarioType, [](const model::Key&) { return true; });
+      model::essence(scenario.typed(), kScenarioType, [](const model::Key&) { return true; });
   if (!scenario.note.empty()) fixture["note"] = scenario.note;
   std::string text;
   model::write_value(text, fixture, kScenarioType, "");

@@ -121,6 +121,8 @@ std::string reference_page() {
   fill("{{nesting limit}}", std::to_string(kMaxNesting));
   fill("{{name limit}}", std::to_string(kMaxNameLength));
   fill("{{capacity limit}}", std::to_string(kMaxAllocatedCapacity));
+  fill("{{step limit}}", std::to_string(kMaxUnrolledSteps));
+  fill("{{unrolled limit}}", std::to_string(kMaxUnrolledMib));
   return page;
 }
 

@@ -5,6 +5,7 @@
 #include "model/meaning.hpp"
 #include "model/shape.hpp"
 #include "model/survey.hpp"
+#include "model/unroll.hpp"
 
 namespace poolprobe {
 
@@ -13,15 +14,19 @@ Scenario load_scenario(const std::filesystem::path& file) {
 }
 
 Scenario parse_scenario(std::string_view text, const std::string& origin) {
-  const model::Document document(text, origin, model::kMaxScenarioMib);
+  model::Document document(text, origin, model::kMaxScenarioMib);
   Scenario scenario;
   scenario.plain = model::check_shape(document);
-  model::Survey survey = model::survey_steps(document, scenario.plain);
+  if (model::needs_unrolling(document)) {
+    scenario.unrolling = model::unroll(document);
+    scenario.unrolling.typed = std::exchange(scenario.plain, model::check_shape(document));
+  }
+  model::Survey survey = model::survey_steps(document, scenario.plain, scenario.unrolling);
   model::cross_check(document, scenario.plain, survey);
   scenario.title = scenario.plain.at("title").get<std::string>();
   scenario.basis = scenario.plain.at("basis").get<std::string>();
   if (const model::Node* note = document.root().find("note")) scenario.note = note->text();
-  scenario.hash = model::meaning_hash(scenario.plain);
+  scenario.hash = model::meaning_hash(scenario.typed());
   scenario.has_race = survey.has_race;
   scenario.recorders = std::move(survey.recorders);
   return scenario;

@@ -4,9 +4,11 @@
 #include <filesystem>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace poolprobe {
 
@@ -24,16 +26,35 @@ struct Recorder {
   std::string text;  // the step as compact JSON
   int line = 0;
   int order = 0;  // the constructor first, then main's steps as written, then tasks and hooks
+  std::optional<int> round;  // if the name is of one round of a repeat
+};
+
+// The copies of one step, whose outcomes make one observation.
+struct Fold {
+  std::vector<std::string> parts;  // the names that they record under, in order
+  bool has_lists = false;          // each records a list, as in a task's body
+};
+
+// The way back from the steps that a runner gets to those that were typed. Empty without `repeat`.
+struct Unrolling {
+  Json typed;                           // like Scenario::plain, before unrolling
+  std::map<std::string, Fold> folds;    // by observation name
+  std::vector<std::string> main_steps;  // for each that a runner gets: its path, line and round
+  std::vector<std::size_t> last_steps;  // for each that was typed: the last of those that it became
 };
 
 struct Scenario {
-  Json plain;  // what a runner gets: defaults filled in, notes dropped
+  Json plain;  // what a runner gets: defaults filled in, notes dropped, repeats unrolled
   std::string title;
   std::string note;
   std::string basis;
   std::string hash;  // of the meaning alone
   bool has_race = false;
   std::map<std::string, Recorder> recorders;  // by observation name
+  Unrolling unrolling;
+
+  bool is_unrolled() const { return !unrolling.typed.is_null(); }
+  const Json& typed() const { return is_unrolled() ? unrolling.typed : plain; }
 };
 
 // Both throw InputError. `origin` stands for the file in messages.

@@ -59,7 +59,8 @@ Json type_schema(const Type& type) {
     case Type::kBoolean:
       return one_key("type", "boolean");
     case Type::kInteger:
-      schema["type"] = "integer";
+      schema["type"] = {"integer", "string"};
+      schema["pattern"] = R"(^-?[0-9]*(\{i\}[0-9]*)+$)";
       schema["minimum"] = type.min;
       schema["maximum"] = type.max;
       break;

@@ -54,6 +54,7 @@ class ShapeChecker {
 
   // `holder` is the nearest node with a key, or null at the top.
   Json check(const Node& node, const Type& type, const Node* holder) const {
+    if (type.form == Type::kInteger && has_round(node)) return node.value;  // checked in each round
     if (!has_form(node.value, type.form)) {
       const bool wants_word = type.form == Type::kWord;
       document_.fail(node, subject(node, holder) + " must be " +
@@ -64,7 +65,7 @@ class ShapeChecker {
       case Type::kBoolean:
         break;
       case Type::kInteger:
-        check_range(node, type, holder);
+        check_range(document_, node, type, subject(node, holder));
         break;
       case Type::kText:
         if (type.min > 0 && node.text().find_first_not_of(" \t\r\n") == std::string::npos) {
@@ -72,7 +73,7 @@ class ShapeChecker {
         }
         break;
       case Type::kName:
-        check_name(node.text(), node.offset);
+        check_name(node.text(), node.position);
         break;
       case Type::kWord:
         if (!find_word(type, node.text())) fail_unknown(node, type.noun, names_of(type.words));
@@ -100,20 +101,11 @@ class ShapeChecker {
                              suggestion(node.text(), choices));
   }
 
-  void check_range(const Node& node, const Type& type, const Node* holder) const {
-    if (node.value.is_number_integer()) {
-      const auto number = node.value.get<std::int64_t>();
-      if (number >= type.min && number <= type.max) return;
-    }
-    document_.fail(node, subject(node, holder) + " is out of range: it must be from " +
-                             std::to_string(type.min) + " to " + std::to_string(type.max));
-  }
-
-  void check_name(std::string_view name, std::size_t offset) const {
-    if (name.empty()) document_.fail_at(offset, "a name must not be empty");
+  void check_name(std::string_view name, Position position) const {
+    if (name.empty()) document_.fail_at(position, "a name must not be empty");
     if (count_characters(name) > kMaxNameLength) {
-      document_.fail_at(offset, "this name is longer than the limit of " +
-                                    std::to_string(kMaxNameLength) + " characters");
+      document_.fail_at(position, "this name is longer than the limit of " +
+                                      std::to_string(kMaxNameLength) + " characters");
     }
   }
 
@@ -138,7 +130,7 @@ class ShapeChecker {
   Json check_map(const Node& node, const Type& type) const {
     Json map = Json::object();
     for (const Node& entry : node.children) {
-      check_name(entry.key, entry.key_offset);
+      check_name(entry.key, entry.key_position);
       map[entry.key] = check(entry, *type.item, &entry);
     }
     return map;
@@ -218,6 +210,16 @@ void check_format_version(const Document& document) {
 }
 
 }  // namespace
+
+void check_range(const Document& document, const Node& node, const Type& type,
+                 const std::string& subject) {
+  if (node.value.is_number_integer()) {
+    const auto number = node.value.get<std::int64_t>();
+    if (number >= type.min && number <= type.max) return;
+  }
+  document.fail(node, subject + " is out of range: it must be from " + std::to_string(type.min) +
+                          " to " + std::to_string(type.max));
+}
 
 std::string describe_type(const Type& type) {
   switch (type.form) {

@@ -9,6 +9,14 @@ namespace poolprobe::model {
 // The scenario with defaults filled in and comments dropped. Throws InputError.
 Json check_shape(const Document& document);
 
+// `subject` begins the message.
+void check_range(const Document& document, const Node& node, const Type& type,
+                 const std::string& subject);
+
+inline bool has_round(const Node& node) {
+  return node.value.is_string() && node.text().find(kRound) != std::string::npos;
+}
+
 // "a list of steps", "an integer", ...
 std::string describe_type(const Type& type);
 

@@ -7,27 +7,27 @@ namespace poolprobe::model {
 namespace {
 
 struct Place {
-  std::string path;
   std::string_view owner;  // "main", "task", "thread" or a hook point
   std::string_view within;
 };
 
-std::string indexed(const std::string& path, std::size_t index) {
-  return path + "[" + std::to_string(index) + "]";
-}
-
 class Surveyor {
  public:
-  Surveyor(const Document& document, const Json& plain) : document_(document), plain_(plain) {}
+  Surveyor(const Document& document, const Json& plain, const Unrolling& unrolling)
+      : document_(document), plain_(plain) {
+    for (const auto& [name, fold] : unrolling.folds) {
+      for (const std::string& part : fold.parts) folded_into_.emplace(part, name);
+    }
+  }
 
   Survey run() {
     const Node& root = document_.root();
     visit_pool(root.at("pool"), "");
     for (const Node& pool : section(document_, "pools")) visit_pool(pool, pool.key);
-    record(root.at("pool"), kPoolType, plain_.at("pool"), "pool");
-    visit_steps(root.at("steps"), plain_.at("steps"), {"steps", "main", {}});
+    record(root.at("pool"), kPoolType, plain_.at("pool"));
+    visit_steps(root.at("steps"), plain_.at("steps"), {"main", {}});
     for (const Node& task : section(document_, "tasks")) {
-      visit_steps(task, plain_.at("tasks").at(task.key), {"tasks." + task.key, "task", task.key});
+      visit_steps(task, plain_.at("tasks").at(task.key), {"task", task.key});
     }
     const std::vector<Node>& hooks = section(document_, "hooks");
     for (std::size_t i = 0; i < hooks.size(); ++i) visit_hook(hooks[i], i);
@@ -60,21 +60,21 @@ class Surveyor {
                                              : suggestion(pool->text(), known)));
   }
 
-  void check_kind(Names kinds, std::string_view pool, std::size_t offset, std::string_view noun,
+  void check_kind(Names kinds, std::string_view pool, Position position, std::string_view noun,
                   std::string_view name) const {
     const auto& kind = settings_of(pool).at("kind").get_ref<const std::string&>();
     if (kinds.empty() || is_among(kind, kinds)) return;
-    document_.fail_at(offset, describe_pool(pool) + " is of kind " + quote(kind) +
-                                  ", which has no " + std::string(noun) + " " + quote(name) +
-                                  "; that needs " + alternatives(kinds));
+    document_.fail_at(position, describe_pool(pool) + " is of kind " + quote(kind) +
+                                    ", which has no " + std::string(noun) + " " + quote(name) +
+                                    "; that needs " + alternatives(kinds));
   }
 
   void visit_hook(const Node& hook, std::size_t index) {
     check_pool_exists(hook);
     const Node& point = hook.at("on");
-    check_kind(find_word(kHookPointType, point.text())->kinds, pool_of(hook), point.offset, "hook",
-               point.text());
-    Place place{indexed("hooks", index) + ".steps", point.text(), {}};
+    check_kind(find_word(kHookPointType, point.text())->kinds, pool_of(hook), point.position,
+               "hook", point.text());
+    Place place{point.text(), {}};
     if (const Node* task = hook.find("task")) place.within = task->text();
     visit_steps(hook.at("steps"), plain_.at("hooks").at(index).at("steps"), place);
   }
@@ -83,7 +83,7 @@ class Surveyor {
     bool requeued = false;
     for (std::size_t i = 0; i < list.children.size(); ++i) {
       const Node& node = list.children[i];
-      visit_step(node, plain.at(i), {indexed(place.path, i), place.owner, place.within});
+      visit_step(node, plain.at(i), place);
       if (node.at("do").text() == "requeue" && std::exchange(requeued, true)) {
         document_.fail(node, "a hook can requeue the rejected task only once");
       }
@@ -96,16 +96,15 @@ class Surveyor {
     check_place(node, step, place);
     check_pool_exists(node);
     const std::string_view pool = pool_of(node);
-    check_kind(step.kinds, pool, verb.offset, "step", step.name);
-    record(node, kStepType, plain, place.path);
+    check_kind(step.kinds, pool, verb.position, "step", step.name);
+    record(node, kStepType, plain);
     const Mention context{plain.value("future", false) ? kNeedsFuture : 0U, nullptr, pool,
                           place.within};
     for (const Key& key : step.arguments) {
       const Node* argument = node.find(key.name);
       if (!argument) continue;
-      check_kind(key.kinds, pool, argument->key_offset, "setting", key.name);
-      visit_argument(*argument, *key.type, plain.at(argument->key), context,
-                     place.path + "." + argument->key);
+      check_kind(key.kinds, pool, argument->key_position, "setting", key.name);
+      visit_argument(*argument, *key.type, plain.at(argument->key), context);
     }
     if (step.name == "race") survey_.has_race = true;
     if (step.name == "requeue") survey_.pools_requeued_to.insert(pool);
@@ -113,18 +112,18 @@ class Surveyor {
     if ((step.effects & kUsesReturned) != 0) uses_of_returned_.push_back(&node);
   }
 
-  void visit_argument(const Node& node, const Type& type, const Json& plain, const Mention& context,
-                      const std::string& path) {
+  void visit_argument(const Node& node, const Type& type, const Json& plain,
+                      const Mention& context) {
     if (&type == &kStepsType) {
-      visit_steps(node, plain, {path, "thread", context.within});
+      visit_steps(node, plain, {"thread", context.within});
     } else if (type.form == Type::kList) {
       for (std::size_t i = 0; i < node.children.size(); ++i) {
-        visit_argument(node.children[i], *type.item, plain.at(i), context, indexed(path, i));
+        visit_argument(node.children[i], *type.item, plain.at(i), context);
       }
     } else if (type.form == Type::kName) {
       survey_.mentions.push_back({type.roles | context.roles, &node, context.pool, context.within});
     } else if (&type == &kFieldType) {
-      check_kind(find_word(type, node.text())->kinds, context.pool, node.offset, "field",
+      check_kind(find_word(type, node.text())->kinds, context.pool, node.position, "field",
                  node.text());
     } else if (&type == &kPolicyType && node.text() == "custom") {
       custom_pools_.insert(context.pool);
@@ -142,16 +141,25 @@ class Surveyor {
     }
   }
 
-  void record(const Node& node, const Type& type, const Json& plain, const std::string& path) {
-    const Node* name = node.find("as");
-    if (!name) return;
-    const auto [entry, is_new] = survey_.recorders.emplace(
-        name->text(), Recorder{path, summary_line(plain, type), document_.line_of(node.offset),
-                               static_cast<int>(survey_.recorders.size())});
-    if (!is_new) {
-      document_.fail(*name, "two steps record " + quote(name->text()) + "; the other is on line " +
-                                std::to_string(entry->second.line));
+  void record(const Node& node, const Type& type, const Json& plain) {
+    const Node* as = node.find("as");
+    if (!as) return;
+    const auto folded = folded_into_.find(as->text());
+    const std::string& name = folded != folded_into_.end() ? folded->second : as->text();
+    const auto [owner, is_new] = recorded_at_.emplace(name, node.position.offset);
+    if (!is_new && (folded == folded_into_.end() || owner->second != node.position.offset)) {
+      document_.fail(*as, "two steps record " + quote(name) + "; the other is on line " +
+                              std::to_string(document_.line_of(owner->second)));
     }
+    if (!is_new) return;
+    Json shown = plain;
+    shown["as"] = name;
+    const bool has_own_round = node.position.round && folded == folded_into_.end();
+    survey_.recorders.emplace(name,
+                              Recorder{document_.path_to(node.position), summary_line(shown, type),
+                                       document_.line_of(node.position.offset),
+                                       static_cast<int>(survey_.recorders.size()),
+                                       has_own_round ? node.position.round : std::nullopt});
   }
 
   void check_whole() const {
@@ -178,6 +186,8 @@ class Surveyor {
   const Document& document_;
   const Json& plain_;
   Survey survey_;
+  std::map<std::string, std::string> folded_into_;
+  std::map<std::string, std::uint32_t> recorded_at_;
   std::set<std::string_view> custom_pools_;
   std::set<std::string_view> halted_pools_;
   std::vector<const Node*> uses_of_returned_;
@@ -185,8 +195,8 @@ class Surveyor {
 
 }  // namespace
 
-Survey survey_steps(const Document& document, const Json& plain) {
-  return Surveyor(document, plain).run();
+Survey survey_steps(const Document& document, const Json& plain, const Unrolling& unrolling) {
+  return Surveyor(document, plain, unrolling).run();
 }
 
 std::string_view pool_of(const Node& node) {

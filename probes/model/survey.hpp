@@ -27,7 +27,7 @@ struct Survey {
 };
 
 // `plain` is the result of check_shape. Throws InputError. The survey points into `document`.
-Survey survey_steps(const Document& document, const Json& plain);
+Survey survey_steps(const Document& document, const Json& plain, const Unrolling& unrolling);
 
 // The pool that a step or hook acts on.
 std::string_view pool_of(const Node& node);

@@ -73,9 +73,9 @@ static_assert(kOtherPoolKeys.back().name == "name");
 constexpr std::string_view kPointsWithTask[] = {
     "before_execute", "after_execute", "before_offer", "after_offer",
     "before_remove",  "rejected",      "done"};
-constexpr std::string_view kPointsInPool[] = {"before_execute", "after_execute", "terminated",
-                                              "new_thread",     "uncaught",      "before_offer",
-                                              "after_offer",    "before_remove", "rejected"};
+constexpr std::string_view kPointsInPool[] = {
+    "before_execute", "after_execute", "terminated",    "new_thread", "uncaught",
+    "before_offer",   "after_offer",   "before_remove", "rejected",   "before_take"};
 
 constexpr Key kHookKeys[] = {
     {"on", &kHookPointType, "where the steps run", true},

@@ -42,6 +42,7 @@ constexpr Key kTimeout{"timeout_ms", &kMillisType, "the longest wait", true};
 constexpr Key kOptionalTimeout{"timeout_ms", &kMillisType, "makes this the timed call"};
 constexpr Key kDelay{"delay_ms", &kMillisType, "until the first run", true};
 constexpr Key kPeriod{"period_ms", &kMillisType, "between runs", true};
+constexpr Key kListTimes{"times", &kOrdinalType, "lists `tasks` this often, with `{i}` from 1"};
 constexpr Key kSemaphore{"semaphore", &kNameThat<kUsesSemaphore>, "a key of `semaphores`", true};
 
 constexpr Key kDoKey{"do", &kTextType, "the step's name", true};
@@ -89,13 +90,14 @@ std::vector<Step> submitting_steps() {
        "`scheduleWithFixedDelay`",
        "",
        kTimerPools},
-      waiting_for("all of {tasks}", {"invoke_all",
-                                     {kTasks < kHandsOver | kMakesFuture >, kOptionalTimeout},
-                                     "`invokeAll`",
-                                     "list of states, as in the field `futures`",
-                                     kAnyPool}),
+      waiting_for("all of {tasks}",
+                  {"invoke_all",
+                   {kTasks < kHandsOver | kMakesFuture >, kOptionalTimeout, kListTimes},
+                   "`invokeAll`",
+                   "list of states, as in the field `futures`",
+                   kAnyPool}),
       waiting_for("any of {tasks}", {"invoke_any",
-                                     {kTasks<kHandsOver>, kOptionalTimeout},
+                                     {kTasks<kHandsOver>, kOptionalTimeout, kListTimes},
                                      "`invokeAny`",
                                      "the winner's name",
                                      kAnyPool}),
@@ -247,6 +249,18 @@ std::vector<Step> thread_steps() {
        "one that has ended"},
       {"is_interrupted", {}, "reads this thread's flag, and leaves it", "boolean"},
       {"clear_interrupt", {}, "`Thread.interrupted`", "boolean"},
+      {"set_local",
+       {{"value", &kTextType, "what to store", true}},
+       "`set` on the scenario's one `ThreadLocal`"},
+      {"get_local", {}, "that `ThreadLocal`'s `get`", "its text, or `null`"},
+      {"remove_local", {}, "its `remove`"},
+      {.name = "repeat",
+       .arguments = {{"times", &kOrdinalType, "how many rounds", true},
+                     {"steps", &kStepsType, "what each round does", true},
+                     {"from", &kSizeType, "the number of the first round", false, "1"},
+                     {"by", &kSizeType, "what each round adds to the number", false, "1"}},
+       .meaning = "stands for its steps, [many times over](#repeat)",
+       .recording = Step::kUnrolled},
       {.name = "race",
        .arguments = {{"branches", &kBranchesType, "the steps of each thread", true}},
        .meaning = "starts threads `race-1`, `race-2`, ... together, one for each branch. For "
@@ -270,6 +284,7 @@ void list_all_keys(Step& step) {
   for (Key key : kSharedKeys) {
     if (key.name == "pool" && step.kinds.empty()) continue;
     if (key.name == "as" && step.recording == Step::kNeverRecords) continue;
+    if (key.purpose != Key::kComment && step.recording == Step::kUnrolled) continue;
     key.required = key.name == "as" && step.recording == Step::kMustRecord;
     step.keys.push_back(key);
   }

@@ -41,6 +41,11 @@ constexpr Word kHookPoints[] = {
     {"after_offer", "after a real untimed `offer`, taken or not", kThreadPoolOnly},
     {"before_remove", "before `remove` on the pool's queue; not for `purge` or `drain`",
      kThreadPoolOnly},
+    {"before_take",
+     "before `take` or a timed `poll` on the pool's queue: how a worker, no longer active, gets "
+     "its "
+     "next task",
+     kThreadPoolOnly},
     {"rejected", "in the handler of the `custom` policy", kOpenPools},
     {"done", "in `done` of a future from `make_future`"},
 };

@@ -147,8 +147,8 @@ class TreeBuilder final : public nlohmann::json_sax<Json> {
   bool add(Json value) {
     open_.back().node->children.push_back({.value = std::move(value),
                                            .key = std::exchange(key_, {}),
-                                           .offset = cursor_.take(),
-                                           .key_offset = key_offset_});
+                                           .position = {cursor_.take()},
+                                           .key_position = {key_offset_}});
     return true;
   }
 

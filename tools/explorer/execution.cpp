@@ -1,5 +1,7 @@
 #include "tools/explorer/execution.hpp"
 
+#include "harness/subjects/folding.hpp"
+
 namespace poolprobe::explorer {
 namespace {
 
@@ -11,6 +13,7 @@ class VirtualEnvironment final : public runner::Environment, public Scheduler::W
 
   Execution execute() {
     result_.violation = scheduler_.run([this] { play(); });
+    if (result_.violation) *result_.violation = with_typed_steps(scenario_, *result_.violation);
     result_.choices = scheduler_.choices();
     return std::move(result_);
   }
@@ -30,6 +33,7 @@ class VirtualEnvironment final : public runner::Environment, public Scheduler::W
     scheduler_.stop_exploring();
     invariants_ = nullptr;
     result_.observations = std::move(run.answer()["observations"]);
+    fold_observations(scenario_, result_.observations);
     run.clean_up();
     run_ = nullptr;
   }

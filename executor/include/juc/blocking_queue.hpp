@@ -41,6 +41,10 @@ class BlockingQueue {
   virtual Task poll() = 0;
   virtual Task poll_for(Duration timeout) = 0;
   Task take() { return poll_for(Duration::forever()); }
+  // Between two tasks a worker first tries poll_for with no time to wait, and stays active. Return
+  // true if your poll_for does more than take, say to pause the pool: workers then call it as
+  // Java's do, once for each task, idle, and open to the pool's interrupts. A pool asks once.
+  virtual bool needs_idle_takers() const { return false; }
 
   // Takes out the first task with this ticket. Empty if there is none.
   virtual Task remove(Ticket ticket) = 0;
@@ -69,6 +73,7 @@ class ForwardingQueue : public BlockingQueue {
   bool offer_for(Task& task, Duration timeout) override;
   Task poll() override;
   Task poll_for(Duration timeout) override;
+  bool needs_idle_takers() const override { return inner_->needs_idle_takers(); }
   Task remove(Ticket ticket) override;
   std::vector<Task> remove_if(const Predicate& matches, std::size_t limit) override;
   std::vector<Task> drain(std::size_t limit) override;

@@ -48,6 +48,8 @@ FutureRef ExecutorService::run_any(std::span<const FutureRef> states, Duration t
   const detail::Cleanup cancel_the_losers([&] { cancel_all({states.begin(), unsubmitted}); });
   detail::Completions completions(*this);
   std::exception_ptr latest_failure;
+  Duration time_left =
+      timeout;  // as in Java, the first wait is whole, however long submitting took
   for (std::size_t failures = 0; failures < states.size(); ++failures) {
     std::optional<FutureRef> finished = completions.poll();
     while (!finished && unsubmitted != states.end()) {
@@ -55,7 +57,10 @@ FutureRef ExecutorService::run_any(std::span<const FutureRef> states, Duration t
       ++unsubmitted;
       finished = completions.poll();
     }
-    if (!finished) finished = completions.poll_for(detail::time_until(deadline));
+    if (!finished) {
+      finished = completions.poll_for(time_left);
+      time_left = detail::time_until(deadline);
+    }
     if (!finished) throw TimeoutException();
     try {
       (*finished)->require_success(Duration::forever());

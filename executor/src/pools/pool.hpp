@@ -127,6 +127,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   Atomic<bool> closed_{false};
   std::atomic<int> process_{0};  // in which it started its first thread
   const std::unique_ptr<BlockingQueue> queue_;
+  const bool must_take_when_idle_ = queue_ && queue_->needs_idle_takers();
   const Hooks hooks_;
 
   alignas(kCacheLine) Replaceable<ThreadFactory> factory_;

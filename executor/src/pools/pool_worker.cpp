@@ -82,6 +82,7 @@ void Pool::run_with_hooks(Task& task) const {
 
 // The common case, in which the worker need not go idle between two tasks.
 Task Pool::poll_without_waiting(const ThreadState& self) {
+  if (must_take_when_idle_) return {};
   const Control seen = control();
   if (seen.is_stopped() || seen.workers() > max_size() || self.is_interrupted()) return {};
   try {

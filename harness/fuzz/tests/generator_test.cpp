@@ -13,7 +13,7 @@ namespace {
 const std::vector<Scenario>& sample() {
   static const std::vector<Scenario> scenarios = [] {
     std::vector<Scenario> made;
-    for (int number = 1; number <= 600; ++number) made.push_back(generate(7, number));
+    for (int number = 1; number <= 600; ++number) made.push_back(generate(7, number, Shape::plain));
     return made;
   }();
   return scenarios;
@@ -27,11 +27,14 @@ TEST(Generator, GivesTheSameScenariosEverywhere) {
 }
 
 TEST(Generator, UsesEveryBitOfTheSeed) {
-  EXPECT_NE(generate(1, 1).hash, generate(1 + (1ULL << 32), 1).hash);
-  EXPECT_NE(generate(1, 2).hash, generate(2, 1).hash);
+  const auto hash = [](auto seed, auto number) {
+    return generate(seed, number, Shape::plain).hash;
+  };
+  EXPECT_NE(hash(1, 1), hash(1 + (1ULL << 32), 1));
+  EXPECT_NE(hash(1, 2), hash(2, 1));
 }
 
-TEST(Generator, NeverDependsOnTime) {
+TEST(Generator, APlainScenarioNeverDependsOnTime) {
   for (const Scenario& scenario : sample()) {
     for_each_step(scenario, [](const Json& step) {
       for (const char* key : {"ms", "timeout_ms", "delay_ms", "period_ms", "keep_alive_ms"}) {
@@ -56,12 +59,16 @@ void collect_enumerated(const Json& schema, std::set<std::string>& words) {
 }
 
 // Steps, fields, hook points, kinds of pool, queues and policies.
-TEST(Generator, UsesEveryWordOfTheUntimedLanguage) {
+TEST(Generator, UsesEveryWordOfTheLanguageButRace) {
   std::set<std::string> unused, used;
   collect_enumerated(Json::parse(schema_text()), unused);
   for (const Scenario& scenario : sample()) collect_words(scenario.plain, used);
+  for (int number = 1; number <= 60; ++number) {
+    for (const Shape shape : {Shape::wide, Shape::timed})
+      collect_words(generate(7, number, shape).typed(), used);
+  }
   std::erase_if(unused, [&used](const std::string& word) { return used.contains(word); });
-  EXPECT_THAT(unused, ::testing::UnorderedElementsAre("contract", "race", "sleep"));
+  EXPECT_THAT(unused, ::testing::UnorderedElementsAre("contract", "race"));
 }
 
 }  // namespace

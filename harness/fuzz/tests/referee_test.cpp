@@ -78,7 +78,7 @@ TEST(Shrinker, KeepsTheCauseAndWhatPreventsARace) {
   const Referee referee(jdk, subject);
   int shrunk = 0;
   for (int number = 1; shrunk < 3; ++number) {
-    const Scenario scenario = generate(3, number);
+    const Scenario scenario = generate(3, number, Shape::plain);
     const Ruling ruling = referee.rule(scenario, kProof);
     if (!ruling.is_finding()) continue;
     ++shrunk;

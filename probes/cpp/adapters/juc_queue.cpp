@@ -21,7 +21,8 @@ class HookedQueue final : public juc::ForwardingQueue {
         tickets_(std::move(tickets)),
         before_offer_(context.before_offer()),
         after_offer_(context.after_offer()),
-        before_remove_(context.before_remove()) {}
+        before_remove_(context.before_remove()),
+        before_take_(context.before_take()) {}
 
   bool offer(juc::Task& task) override {
     const JobId job = task.label().id;
@@ -37,6 +38,13 @@ class HookedQueue final : public juc::ForwardingQueue {
     return ForwardingQueue::remove(ticket);
   }
 
+  juc::Task poll_for(juc::Duration timeout) override {
+    if (before_take_) before_take_();
+    return ForwardingQueue::poll_for(timeout);
+  }
+
+  bool needs_idle_takers() const override { return before_take_ != nullptr; }
+
   // How DiscardOldestPolicy picks its victim.
   juc::Task poll() override {
     juc::Task task = ForwardingQueue::poll();
@@ -50,6 +58,7 @@ class HookedQueue final : public juc::ForwardingQueue {
   const std::function<bool(JobId)> before_offer_;
   const std::function<void(JobId)> after_offer_;
   const std::function<void(JobId)> before_remove_;
+  const std::function<void()> before_take_;
 };
 
 }  // namespace

@@ -91,6 +91,9 @@ class Context {
   virtual std::function<bool(JobId)> before_offer() = 0;  // false: refuse the offer
   virtual std::function<void(JobId)> after_offer() = 0;
   virtual std::function<void(JobId)> before_remove() = 0;
+  // For a worker that is no longer active, before it asks for its next task. Unlike the others it
+  // is empty if the scenario has no such hook, so that a pool can keep a shorter way to that task.
+  virtual std::function<void()> before_take() = 0;
   // The handler for the policy `custom`. `requeue` puts the rejected object in the queue.
   using Requeue = std::function<bool(Timeout)>;
   virtual std::function<void(JobId, bool is_future, const Requeue&)> rejected() = 0;

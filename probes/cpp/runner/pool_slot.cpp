@@ -165,6 +165,19 @@ std::function<void(JobId, const std::exception_ptr&)> PoolSlot::after_execute() 
   };
 }
 
+std::function<void()> PoolSlot::before_take() {
+  ask_for("before_take");
+  const auto is_ours = [this](const Json& hook) {
+    return hook.at("on") == "before_take" && &run_.slot_of(hook) == this;
+  };
+  const Json& hooks = run_.scenario().at("hooks");
+  if (std::none_of(hooks.begin(), hooks.end(), is_ours)) return nullptr;
+  return [this] {
+    Scope scope;
+    run_.run_hooks("before_take", this, nullptr, scope);
+  };
+}
+
 std::function<void()> PoolSlot::terminated() {
   ask_for("terminated");
   return [this] {

@@ -59,6 +59,7 @@ class PoolSlot final : public Context {
   std::function<bool(JobId)> before_offer() override;
   std::function<void(JobId)> after_offer() override { return plain_hook("after_offer"); }
   std::function<void(JobId)> before_remove() override { return plain_hook("before_remove"); }
+  std::function<void()> before_take() override;
   std::function<void(JobId, bool, const Requeue&)> rejected() override;
   void may_drop(JobId job) override;
 

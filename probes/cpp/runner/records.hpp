@@ -32,6 +32,9 @@ struct Actor {
   Activity activity;
   ThreadTime time;
   std::vector<std::string> tasks;  // whose bodies it is in, the innermost last
+  // The scenario's thread-local value, which only this thread touches. A thread_local would not do:
+  // the explorer's threads share one.
+  Json local;
 };
 
 struct TaskRecord {

@@ -85,7 +85,9 @@ void Run::play() {
   become(*main_);
   if (!construct_pools()) return;
   environment_.settle();
-  const bool traces = scenario_.contains("options") && scenario_["options"].value("trace", false);
+  const Json options = scenario_.value("options", Json::object());
+  const auto chosen_steps = options.value("trace_steps", std::set<std::size_t>());
+  std::size_t frames_left = options.value("trace", false) ? kMostFrames : 0;
   std::size_t index = 0;
   for (const Json& step : scenario_.at("steps")) {
     with_records([this](Records& records, ScenarioClock& clock) {
@@ -100,8 +102,10 @@ void Run::play() {
            juc::message_of(std::current_exception()));
     }
     environment_.settle();
-    if (traces && index < kMostFrames) {
+    if (frames_left > 0 && (chosen_steps.empty() || chosen_steps.contains(index))) {
+      --frames_left;
       Json frame = trace_frame(*this);
+      if (!chosen_steps.empty()) frame["step"] = index;
       with_records([&](Records& records, auto&) { records.trace.push_back(std::move(frame)); });
     }
     with_records([this](Records&, ScenarioClock& clock) {

@@ -93,6 +93,11 @@ Json interrupt_step(const StepCall& call) {
   return kOk;
 }
 
+Json set_local_step(const StepCall& call) {
+  call.run.self().local = call.step.value("value", Json());
+  return kOk;
+}
+
 template <auto verdict>
 Json end_hooks_step(const StepCall& call) {
   if (verdict == Scope::kFailStart)
@@ -117,6 +122,9 @@ StepTable thread_steps() {
       {"interrupt", interrupt_step},
       {"is_interrupted", [](Call) { return Json(juc::this_thread::is_interrupted()); }},
       {"clear_interrupt", [](Call) { return Json(juc::this_thread::interrupted()); }},
+      {"set_local", set_local_step},
+      {"get_local", [](Call call) { return call.run.self().local; }},
+      {"remove_local", set_local_step},
       {"refuse", end_hooks_step<Scope::kRefused>},
       {"fail_start", end_hooks_step<Scope::kFailStart>},
   };

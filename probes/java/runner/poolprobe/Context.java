@@ -66,6 +66,9 @@ public interface Context {
 
   Consumer<Runnable> beforeRemove();
 
+  /** For a queue of the pool's own: call it first in take and in the timed poll. */
+  Runnable beforeTake();
+
   /**
    * Call it with each object that `execute` is given, if you can. A future that is cancelled before
    * the runner has seen it no longer shows which task it held.

@@ -10,7 +10,7 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** The JDK's queues, with the scenario's hooks around the untimed offer and before remove. */
+/** The JDK's queues, with the scenario's hooks around offer, and before remove and take. */
 @SuppressWarnings("serial")
 final class HookedQueues {
   private static final int DEFAULT_PRIORITY_ALLOCATION = 11;
@@ -19,12 +19,14 @@ final class HookedQueues {
   private final Context context;
   private final Context.OfferHooks offerHooks;
   private final Consumer<Runnable> beforeRemove;
+  private final Runnable beforeTake;
 
   HookedQueues(Run run, Context context) {
     this.run = run;
     this.context = context;
     offerHooks = context.offerHooks();
     beforeRemove = context.beforeRemove();
+    beforeTake = context.beforeTake();
   }
 
   BlockingQueue<Runnable> make() {
@@ -54,6 +56,18 @@ final class HookedQueues {
       public boolean remove(Object task) {
         return super.remove(removing(task));
       }
+
+      @Override
+      public Runnable take() throws InterruptedException {
+        beforeTake.run();
+        return super.take();
+      }
+
+      @Override
+      public Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
+        beforeTake.run();
+        return super.poll(timeout, unit);
+      }
     };
   }
 
@@ -68,6 +82,18 @@ final class HookedQueues {
       public boolean remove(Object task) {
         return super.remove(removing(task));
       }
+
+      @Override
+      public Runnable take() throws InterruptedException {
+        beforeTake.run();
+        return super.take();
+      }
+
+      @Override
+      public Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
+        beforeTake.run();
+        return super.poll(timeout, unit);
+      }
     };
   }
 
@@ -81,6 +107,18 @@ final class HookedQueues {
       @Override
       public boolean remove(Object task) {
         return super.remove(removing(task));
+      }
+
+      @Override
+      public Runnable take() throws InterruptedException {
+        beforeTake.run();
+        return super.take();
+      }
+
+      @Override
+      public Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
+        beforeTake.run();
+        return super.poll(timeout, unit);
       }
     };
   }
@@ -111,6 +149,7 @@ final class HookedQueues {
 
       @Override
       public Runnable take() throws InterruptedException {
+        beforeTake.run();
         return head(super.take());
       }
 
@@ -121,6 +160,7 @@ final class HookedQueues {
 
       @Override
       public Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
+        beforeTake.run();
         return head(super.poll(timeout, unit));
       }
 

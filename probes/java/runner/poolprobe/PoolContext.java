@@ -241,6 +241,12 @@ final class PoolContext implements Context {
   }
 
   @Override
+  public Runnable beforeTake() {
+    Consumer<Runnable> hook = plainHook("before_take");
+    return () -> hook.accept(null);
+  }
+
+  @Override
   public Consumer<Runnable> submitted() {
     return run.names::of;
   }

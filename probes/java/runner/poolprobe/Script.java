@@ -77,6 +77,7 @@ final class Script implements Runnable {
     currentStep = -1;
     settler.awaitSettled();
     List<Node> steps = run.scenario.children("steps");
+    Node options = run.scenario.child("options");
     for (int i = 0; i < steps.size() && !run.isOver(); i++) {
       place = "steps[" + i + "]";
       run.clock.forgiveLateness();
@@ -85,8 +86,12 @@ final class Script implements Runnable {
       currentStep = -1;
       settler.awaitSettled();
       run.lookForDeliberateDifferences();
-      if (i < tracedSteps) {
-        trace.add(run.fields.traceFrame());
+      if (trace.size() < tracedSteps && options.selects("trace_steps", i)) {
+        JsonObject frame = run.fields.traceFrame();
+        if (options.has("trace_steps")) {
+          frame.addProperty("step", i);
+        }
+        trace.add(frame);
       }
       run.clock.mainSawSettled();
     }

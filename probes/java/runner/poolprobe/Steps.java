@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class Steps {
   private final Run run;
   private final AtomicInteger racers = new AtomicInteger();
+  private final ThreadLocal<String> local = new ThreadLocal<>();
 
   Steps(Run run) {
     this.run = run;
@@ -33,6 +34,8 @@ final class Steps {
       case "race" -> race(step.array("branches"));
       case "interrupt" -> run.threads.interrupt(step.text("thread"));
       case "release" -> run.semaphores.get(step.text("semaphore")).release();
+      case "set_local" -> local.set(step.text("value"));
+      case "remove_local" -> local.remove();
       case "make_future" -> run.publish(task, futureWithDoneHooks(task));
       case "run" -> runnable(run, step).run();
       default -> {
@@ -47,6 +50,7 @@ final class Steps {
     return switch (step.text("do")) {
       case "is_interrupted" -> Thread.currentThread().isInterrupted();
       case "clear_interrupt" -> Thread.interrupted();
+      case "get_local" -> local.get();
       case "acquire" -> acquire(step);
       case "get" -> get(run.future(task), step);
       case "cancel" -> run.future(task).cancel(step.flag("interrupt"));

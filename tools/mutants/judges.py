@@ -1,0 +1,96 @@
+"""The checks that may kill a mutant. Each returns its killer, or ""."""
+from __future__ import annotations
+
+import json
+import re
+import shlex
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from mutant import Mistake
+
+_SECONDS_FOR_A_SCENARIO = 3
+# A dozen times what they take on the real library.
+_SECONDS_FOR_THE_RACES = 180
+_SECONDS_FOR_UNIT_TESTS = 20
+_MOST_VOID_RUNS = 10  # check then fails the scenario, but not for its answer
+
+
+def _run(*command: str | Path, seconds: float | None = None
+         ) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, text=True, errors="replace",
+                          capture_output=True, timeout=seconds)
+
+
+class Suite:
+    def __init__(self, poolprobe: Path, scenarios: Path,
+                 expected: Path) -> None:
+        self._poolprobe = poolprobe
+        self._corpus = ["--scenarios", str(scenarios),
+                        "--expected", str(expected)]
+
+    def check(self, probe: Path, likely_killer: str = "") -> str:
+        """A failure counts if it recurs alone, and so is not the machine's."""
+        if likely_killer and self._kills(probe, likely_killer):
+            return likely_killer
+        for options in (["--fail-fast"], list[str]()):
+            failures = self._failures(probe, *options)
+            for failure in failures:
+                if self._kills(probe, failure["id"]):
+                    return str(failure["id"])
+            if not failures:
+                break
+        return ""
+
+    def fuzz(self, probe: Path, shape: str, count: int) -> bool:
+        done = _run(self._poolprobe, "fuzz", "--shape", shape,
+                    "--count", str(count), "--timeout", "3",
+                    "--subject", shlex.quote(str(probe)),
+                    "--out", probe.parent / "found")
+        if done.returncode > 1:
+            raise Mistake(f"poolprobe fuzz failed:\n{done.stderr}")
+        return done.returncode == 1
+
+    def _kills(self, probe: Path, scenario: str) -> bool:
+        pattern = "*" if scenario == "(cannot start)" else scenario
+        return any(failure["void_runs"] < _MOST_VOID_RUNS for failure
+                   in self._failures(probe, "--fail-fast", pattern))
+
+    def _failures(self, probe: Path, *options: str) -> list[dict[str, Any]]:
+        report = probe.parent / "report.json"
+        report.unlink(missing_ok=True)
+        done = _run(self._poolprobe, "check", *self._corpus, *options,
+                    "--subject", "exec " + shlex.quote(str(probe)),
+                    "--timeout", str(_SECONDS_FOR_A_SCENARIO), "--no-causes",
+                    "--json", report)
+        if not report.exists():
+            if "no scenario" in done.stderr:  # a past killer has gone
+                return []
+            if "cannot start the subject" in done.stderr:
+                return [{"id": "(cannot start)", "void_runs": 0}]
+            raise Mistake(f"poolprobe check failed:\n{done.stderr}")
+        results = json.loads(report.read_text())["results"]
+        for result in results:
+            if result["status"] == "invalid":
+                raise Mistake(result["reason"])
+        return [each for each in results if each["status"] == "failed"]
+
+
+def _first_failure(pattern: str, seconds: int, *command: str | Path) -> str:
+    try:
+        done = _run(*command, seconds=seconds)
+    except subprocess.TimeoutExpired:
+        return "a hang"
+    found = re.search(pattern, done.stdout, re.MULTILINE)
+    return "" if done.returncode == 0 else found[1] if found else "a crash"
+
+
+def races(explorer: Path, folder: Path) -> str:
+    return _first_failure(r"^FAIL \S*/(\w+)\.json", _SECONDS_FOR_THE_RACES,
+                          explorer, folder, "--brief")
+
+
+def unit_tests(tests: Path) -> str:
+    return _first_failure(r"^\[  FAILED  \] (\S+)", _SECONDS_FOR_UNIT_TESTS,
+                          tests, "--gtest_brief=1", "--gtest_fail_fast")
