@@ -177,5 +177,46 @@ TEST(DestructionOfAScheduledPool, RunsWhatIsDueAndCancelsTheRest) {
   EXPECT_EQ(captured.use_count(), 1);
 }
 
+TEST(DestructionOnAWorker, OfAScheduledPoolStillRunsWhatIsDue) {
+  Gate gate;
+  auto pool = Executors::new_scheduled_thread_pool(1);
+  pool->execute(gate.task());
+  pool->execute([&] { pool.reset(); });
+  const Future<int> later = pool->submit([] { return 1; });
+  gate.open();
+  EXPECT_EQ(later.get(), 1);
+}
+
+TEST(DestructionOfAPool, TerminatesItEvenIfNoWorkerRan) {
+  const ThreadFactory idle_threads = [](const Task&) { return ThreadSpec{.body = [] {}}; };
+  for (const ThreadFactory& factory : {no_threads(), idle_threads}) {
+    int terminations = 0;
+    ThreadPoolExecutor(
+        {.thread_factory = factory, .hooks = {.terminated = [&] { ++terminations; }}})
+        .execute([] {});
+    EXPECT_EQ(terminations, 1);
+  }
+}
+
+TEST(DestructionOfAPool, WaitsForAWorkerThatLeftBeforeTheLast) {
+  Gate gate;
+  std::atomic<bool> was_handled = false;
+  std::jthread opener;
+  {
+    ThreadPoolExecutor pool({.thread_factory = named_thread_factory("w", [&](auto&, auto&) {
+                               gate.task()();
+                               was_handled = true;
+                             })});
+    pool.execute([] { throw std::runtime_error("boom"); });
+    gate.await_entry();
+    const Thread last = pool.submit(Thread::current).get();
+    opener = std::jthread([&gate, last] {
+      last.join();
+      gate.open();
+    });
+  }
+  EXPECT_TRUE(was_handled);
+}
+
 }  // namespace
 }  // namespace juc

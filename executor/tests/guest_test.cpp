@@ -38,6 +38,13 @@ TEST(Guest, APeriodicTaskThatEndsItsThreadFails) {
   EXPECT_EQ(timers.schedule([] { return 7; }, 0s).get(), 7);
 }
 
+TEST(Guest, AFactoryThatEndsItsCallersThreadLeavesNoWorkerCounted) {
+  ThreadPoolExecutor pool(
+      {.thread_factory = [](const Task&) -> std::optional<ThreadSpec> { pthread_exit(nullptr); }});
+  Thread::start({.body = [&] { pool.execute([] {}); }}).join();
+  EXPECT_EQ(pool.get_worker_count(), 0);
+}
+
 TEST(Guest, ASmallStackIsRoundedUp) {
   for (const std::size_t bytes : {1, 4096, 16'384, 20'001}) {
     std::string caught;
@@ -86,12 +93,13 @@ TEST(Guest, AnInheritedPoolRejectsWorkAndCanBeDestroyed) {
   });
   const Thread worker = pool->submit([] { return Thread::current(); }).get();
   const auto child = [&] {
-    const bool is_right = is_rejected([&] { pool->execute([] {}); }) &&
-                          is_rejected([&] { timers->schedule([] {}, 0s); }) &&
-                          is_rejected([&] { pool->get_queue().put([] {}); }) &&
-                          pool->shutdown_now().empty() && pool->await_termination(1h) &&
-                          pool->get_pool_size() == 0 && pool->get_queue().is_empty() &&
-                          worker.join();
+    Task offered = [] {};
+    const bool is_right =
+        !pool->get_queue().offer(offered) && is_rejected([&] { pool->execute([] {}); }) &&
+        is_rejected([&] { timers->schedule([] {}, 0s); }) &&
+        is_rejected([&] { pool->get_queue().put([] {}); }) && pool->shutdown_now().empty() &&
+        pool->await_termination(1h) && pool->get_pool_size() == 0 && pool->get_queue().is_empty() &&
+        worker.join();
     pool.reset();
     timers.reset();
     return is_right ? 0 : 1;

@@ -115,5 +115,31 @@ TEST(Executors, TheSingleThreadOnesHideTheirPool) {
   EXPECT_EQ(Executors::new_scheduled_thread_pool(3)->get_core_pool_size(), 3);
 }
 
+TEST(Pool, ARejectionSaysWhy) {
+  ThreadPoolExecutor pool(
+      {.queue = std::make_unique<SynchronousQueue>(), .thread_factory = no_threads()});
+  const auto says = [](const char* why) {
+    return testing::ThrowsMessage<RejectedExecutionException>(testing::HasSubstr(why));
+  };
+  EXPECT_THAT([&] { pool.execute([] {}); }, says("0 of 1 workers, and no room"));
+  pool.shutdown();
+  EXPECT_THAT([&] { pool.execute([] {}); }, says("is shut down"));
+}
+
+TEST(Pool, InvokeAnyReportsTheCancellationOfItsLastTask) {
+  ThreadPoolExecutor pool({.thread_factory = no_threads()});
+  const std::jthread stopper([&] {
+    eventually([&] { return pool.get_queue().size() == 1; });
+    pool.stop_gracefully(0s);
+  });
+  try {
+    pool.invoke_any(std::array{[] { return 1; }});
+    ADD_FAILURE() << "it returned";
+  } catch (const ExecutionException& failure) {
+    ASSERT_TRUE(failure.get_cause());
+    EXPECT_THROW(std::rethrow_exception(failure.get_cause()), CancellationException);
+  }
+}
+
 }  // namespace
 }  // namespace juc

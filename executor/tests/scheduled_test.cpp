@@ -104,5 +104,31 @@ TEST(Scheduled, HasJavasDefaultsAndItsQueueRefusesDirectOffers) {
   EXPECT_THROW(pool.get_queue().put([] {}), IllegalArgumentException);
 }
 
+TEST(Scheduled, TryExecuteRunsATaskOrLeavesIt) {
+  ScheduledThreadPoolExecutor timers({});
+  CountDownLatch ran(1);
+  Task task = [&] { ran.count_down(); };
+  EXPECT_TRUE(timers.try_execute(task));
+  ran.await();
+  timers.shutdown();
+  task = [] {};
+  EXPECT_FALSE(timers.try_execute(task));
+  EXPECT_TRUE(task);
+}
+
+TEST(Scheduled, ItsQueueShowsAndGivesUpItsFirstFewInOrder) {
+  ScheduledThreadPoolExecutor timers({.thread_factory = no_threads()});
+  EXPECT_EQ(timers.get_core_pool_size(), 1);
+  for (int i = 0; i < 101; ++i)
+    timers.schedule(labelled({.id = i * 37 % 101}, [] {}), 1h * (1 + i * 37 % 101));
+  BlockingQueue& queue = timers.get_queue();
+  std::int64_t next = 0;
+  for (const TaskInfo& task : queue.snapshot(60)) EXPECT_EQ(task.label.id, next++);
+  EXPECT_EQ(next, 60);
+  const auto is_odd = [](const Task& task) { return task.label().id % 2 == 1; };
+  EXPECT_THAT(ids_of(queue.remove_if(is_odd, 1)), ElementsAre(1));
+  EXPECT_THAT(ids_of(queue.remove_if(is_odd, 2)), ElementsAre(3, 5));
+}
+
 }  // namespace
 }  // namespace juc

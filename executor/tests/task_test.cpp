@@ -1,4 +1,5 @@
 #include <array>
+#include <bit>
 #include <set>
 
 #include "support.hpp"
@@ -79,6 +80,9 @@ TEST(Task, AnEmptyFunctionIsAnIllegalArgumentEverywhere) {
   EXPECT_THROW(pool.execute(Task()), IllegalArgumentException);
   EXPECT_THROW(pool.submit(empty), IllegalArgumentException);
   EXPECT_THROW(pool.get_queue().offer(none), IllegalArgumentException);
+  EXPECT_THROW(pool.get_queue().offer_for(none, 0s), IllegalArgumentException);
+  EXPECT_THROW(FutureTask([] {}, empty), IllegalArgumentException);
+  EXPECT_THROW(timers.try_execute(none), IllegalArgumentException);
   EXPECT_THROW(pool.set_thread_factory({}), IllegalArgumentException);
   EXPECT_THROW(pool.set_rejected_execution_handler({}), IllegalArgumentException);
   EXPECT_THROW(timers.execute(Task()), IllegalArgumentException);
@@ -112,6 +116,11 @@ TEST(Task, ShowsTheLabelAndFutureOfAFutureTask) {
   EXPECT_EQ(task.future()->ticket(), future.ticket());
   EXPECT_EQ(Task(labelled({}, future)).future()->ticket(), future.ticket());
   EXPECT_FALSE(numbered(1).future());
+}
+
+// Or two copies of the library in one process would issue the same ones.
+TEST(Ticket, StartsFarFromZero) {
+  EXPECT_GT(std::bit_cast<std::uint64_t>(Ticket::issue()), std::uint64_t{1} << 32);
 }
 
 }  // namespace

@@ -151,5 +151,86 @@ TEST(Synchronizers, CheckTheirLimits) {
   EXPECT_EQ(owed.available_permits(), 0);
 }
 
+TEST(Synchronizers, ALatchAtZeroIsOpen) { EXPECT_TRUE(CountDownLatch(0).await(0s)); }
+
+TEST(Condition, SignalWakesTheLongestWaiterAndSignalAllTheRest) {
+  std::mutex mutex;
+  Condition changed;
+  int waiting = 0;
+  std::vector<int> woken;
+  std::vector<std::jthread> threads;
+  const auto until = [&](auto condition) {
+    eventually([&] {
+      const std::lock_guard lock(mutex);
+      return condition();
+    });
+  };
+  for (int number = 1; number <= 3; ++number) {
+    threads.emplace_back([&, number] {
+      std::unique_lock lock(mutex);
+      ++waiting;
+      changed.await(lock);
+      woken.push_back(number);
+    });
+    until([&] { return waiting == number; });
+  }
+  changed.signal();
+  until([&] { return !woken.empty(); });
+  changed.signal_all();
+  threads.clear();
+  EXPECT_EQ(woken.front(), 1);
+}
+
+TEST(Condition, PassesOnWhatUnlockThrowsAndKeepsTheFlag) {
+  struct {
+    static void lock() {}
+    static void unlock() {
+      this_thread::interrupt();
+      throw std::logic_error("not held");
+    }
+  } broken;
+  Condition changed;
+  EXPECT_THROW(changed.await(broken), std::logic_error);
+  EXPECT_TRUE(this_thread::interrupted());
+  changed.signal_all();  // it would find a dead waiter
+}
+
+TEST(StopToken, OfAFinishedTaskIsNotStoppedWithItsIdleWorker) {
+  ThreadPoolExecutor pool({});
+  const std::stop_token token = pool.submit(this_thread::get_stop_token).get();
+  eventually([&] { return pool.get_active_count() == 0; });
+  pool.shutdown();
+  EXPECT_FALSE(token.stop_requested());
+}
+
+// Its takers wait on nothing but their stop tokens.
+class PausedQueue final : public LinkedBlockingQueue {
+ public:
+  bool needs_idle_takers() const override { return true; }
+
+  Task poll_for(Duration) override {
+    CountDownLatch stopped(1);
+    const std::stop_callback on_stop(this_thread::get_stop_token(), [&] { stopped.count_down(); });
+    waits.release();
+    stopped.await_uninterruptibly();
+    this_thread::interrupted();
+    throw InterruptedException();
+  }
+
+  Semaphore waits{0};
+};
+
+TEST(StopToken, WakesAnIdleWorkerInAQueueOfYourOwn) {
+  ThreadPoolExecutor pool({.queue = std::make_unique<PausedQueue>()});
+  Semaphore& waits = static_cast<PausedQueue&>(pool.get_queue()).waits;
+  pool.execute([] {});
+  waits.acquire();
+  EXPECT_EQ(pool.get_active_count(), 0);
+  pool.set_keep_alive_time(1s);
+  waits.acquire();
+  pool.shutdown();
+  EXPECT_TRUE(pool.await_termination(kForever));
+}
+
 }  // namespace
 }  // namespace juc

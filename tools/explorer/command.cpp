@@ -9,6 +9,7 @@
 #include "harness/subjects/jdk.hpp"
 #include "harness/subjects/subject.hpp"
 #include "harness/suite/expected.hpp"
+#include "harness/suite/steps.hpp"
 #include "harness/system/layout.hpp"
 #include "harness/system/terminal.hpp"
 #include "harness/system/text.hpp"
@@ -82,17 +83,30 @@ class Exploration {
   }
 
  private:
+  // A schedule costs about the square of its steps, since threads come with them.
+  std::uint64_t affordable(std::uint64_t schedules) const {
+    constexpr std::uint64_t kUsualSteps = 20;
+    if (!scenario_.is_unrolled()) return schedules;
+    std::uint64_t steps = 0;
+    for_each_step(scenario_, [&steps](const Json& step) {
+      steps += step.contains("tasks") ? step["tasks"].size() : 1;
+    });
+    const std::uint64_t cost = std::max(steps, kUsualSteps);
+    return std::min(schedules, 1 + schedules / cost * kUsualSteps * kUsualSteps / cost);
+  }
+
   void search() {
     search_up_to(options_.preemptions);
     if (is_complete_) return;
-    RandomPriorities random(options_.seed, options_.random_schedules);
-    search_.run(random, options_.random_schedules);
+    const std::uint64_t schedules = affordable(options_.random_schedules);
+    RandomPriorities random(options_.seed, schedules);
+    search_.run(random, schedules);
   }
 
   // False if it ran out of schedules, or into a violation.
   bool search_up_to(int bound) {
     Exhaustive exhaustive(bound);
-    const bool finished = search_.run(exhaustive, options_.most_schedules);
+    const bool finished = search_.run(exhaustive, affordable(options_.most_schedules));
     is_complete_ = finished && !exhaustive.bound_mattered();
     if (finished) {
       coverage_ = is_complete_ ? "complete" : fmt::format("exhaustive to {} preemptions", bound);

@@ -5,22 +5,22 @@ import json
 import re
 import shlex
 import subprocess
+import threading
 from pathlib import Path
 from typing import Any
 
 from mutant import Mistake
 
 _SECONDS_FOR_A_SCENARIO = 3
-# A dozen times what they take on the real library.
-_SECONDS_FOR_THE_RACES = 180
+# Many times what they take on the real library.
+_SECONDS_TO_EXPLORE = 600
 _SECONDS_FOR_UNIT_TESTS = 20
 _MOST_VOID_RUNS = 10  # check then fails the scenario, but not for its answer
 
 
-def _run(*command: str | Path, seconds: float | None = None
-         ) -> subprocess.CompletedProcess[str]:
+def _run(*command: str | Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, text=True, errors="replace",
-                          capture_output=True, timeout=seconds)
+                          capture_output=True)
 
 
 class Suite:
@@ -78,19 +78,34 @@ class Suite:
 
 
 def _first_failure(pattern: str, seconds: int, *command: str | Path) -> str:
-    try:
-        done = _run(*command, seconds=seconds)
-    except subprocess.TimeoutExpired:
-        return "a hang"
-    found = re.search(pattern, done.stdout, re.MULTILINE)
-    return "" if done.returncode == 0 else found[1] if found else "a crash"
+    """Stops the program at the first line that tells of a failure."""
+    with subprocess.Popen(command, text=True, errors="replace",
+                          stdout=subprocess.PIPE,
+                          stderr=subprocess.DEVNULL) as program:
+        alarm = threading.Timer(seconds, program.kill)
+        alarm.start()
+        try:
+            for line in program.stdout or []:
+                if found := re.match(pattern, line):
+                    return found[1]
+            if program.wait() == 0:
+                return ""
+            return "a crash" if alarm.is_alive() else "a hang"
+        finally:
+            alarm.cancel()
+            program.kill()
 
 
-def races(explorer: Path, folder: Path) -> str:
-    return _first_failure(r"^FAIL \S*/(\w+)\.json", _SECONDS_FOR_THE_RACES,
-                          explorer, folder, "--brief")
+def races(explorer: Path, root: Path) -> str:
+    """The races, then the interleavings of each ordinary scenario."""
+    def explore(*arguments: str | Path) -> str:
+        return _first_failure(r"FAIL \S*/(\w+/\w+)\.json", _SECONDS_TO_EXPLORE,
+                              explorer, "--brief", *arguments)
+    return (explore(root / "probes/races")
+            or explore(root / "scenarios", "--expected", root / "expected",
+                       "--max-schedules", "2000", "--random", "50"))
 
 
 def unit_tests(tests: Path) -> str:
-    return _first_failure(r"^\[  FAILED  \] (\S+)", _SECONDS_FOR_UNIT_TESTS,
+    return _first_failure(r"\[  FAILED  \] (\S+)", _SECONDS_FOR_UNIT_TESTS,
                           tests, "--gtest_brief=1", "--gtest_fail_fast")

@@ -12,6 +12,7 @@ import resource
 import shutil
 import sys
 import tempfile
+import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -32,7 +33,7 @@ _INVALID = "does not compile"
 def _chosen_mutants() -> list[Mutant]:
     mutants = []
     for name, file, before, after in chosen.EDITS:
-        file = "executor/src/" + file
+        file = os.path.normpath("executor/src/" + file)
         text = (_PROJECT / file).read_text()
         if text.count(before) != 1:
             raise Mistake(f"the mutant {name} no longer applies: {file} must "
@@ -52,11 +53,12 @@ class _Trial:
         shutil.copytree(options.scenarios, root / "scenarios")
         shutil.copytree(options.expected, root / "expected")
         self.suite = judges.Suite(
-            self.workshop.copy_of(options.build / "bin/poolprobe"),
+            self.workshop.copy_of(options.build.resolve() / "bin/poolprobe"),
             root / "scenarios", root / "expected")
         self.state = digest_of([root])
         self.journal = options.work / "journal.jsonl"
         self.journal.touch()
+        self.baseline_lock = threading.Lock()
         self.past = {}
         for line in self.journal.read_text().splitlines():
             state, name, judge, killer = json.loads(line)
@@ -82,9 +84,11 @@ class _Trial:
         return self.verdict(mutant, "probe", self.suite.check)
 
     def by_race(self, mutant: Mutant | None) -> str:
-        folder = self.workshop.root / "probes/races"
-        return self.verdict(mutant, "explorer",
-                            lambda built, _: judges.races(built, folder))
+        def judge(built: Path, _: str) -> str:
+            return judges.races(built, self.workshop.root)
+        # The explorer has no store buffers, but a few tests race real threads.
+        return (self.by_unit_test(mutant)
+                or self.verdict(mutant, "explorer", judge))
 
     def by_unit_test(self, mutant: Mutant | None) -> str:
         def judge(built: Path, _: str) -> str:
@@ -113,7 +117,8 @@ class _Trial:
         kind = self.kinds.get(mutant.name, "")
         judge = {"race": self.by_race, "c++": self.by_unit_test}.get(kind)
         if judge:
-            judge(None)
+            with self.baseline_lock:
+                judge(None)
             killer = judge(mutant)
         if kind and (killer or not judge):
             return kind, killer
@@ -137,11 +142,10 @@ class _Trial:
               f"kills {killed}; listed: "
               + ", ".join(f"{counts[kind]} {kind}" for kind in reasons.KINDS)
               + f"; {survived} survive with no reason.")
-        if killed + survived:
-            print(f"check kills {killed / (killed + survived):.1%} of those "
-                  "that it should, or "
-                  f"{killed / (killed + survived + counts['c++']):.1%} "
-                  "counting what only C++ has.\n")
+        if due := killed + survived + counts["missed"]:
+            print(f"check kills {killed / due:.1%} of those that it should, "
+                  f"or {killed / (due + counts['c++']):.1%} counting what "
+                  "only C++ has.\n")
         return survived == 0
 
 

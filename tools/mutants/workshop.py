@@ -57,7 +57,7 @@ class Workshop:
             self._must([*_FLAGS, "-x", "c++-header", self._standard])
 
     def copy_of(self, file: Path) -> Path:
-        place = self.root / "built" / file.parent.name
+        place = self.root / "built" / file.parent.relative_to(file.anchor)
         place.mkdir(parents=True, exist_ok=True)
         return Path(shutil.copy(file, place))
 

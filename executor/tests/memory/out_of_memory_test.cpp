@@ -94,6 +94,16 @@ TEST(OutOfMemory, AGracefulStopCancelsWhatItCannotList) {
   });
 }
 
+TEST(OutOfMemory, SoDoesOneOfAScheduledPoolThatIsHidden) {
+  with_each_allocation_failing([](Futures& futures) {
+    const auto timers = Executors::new_single_thread_scheduled_executor(no_threads());
+    for (int i = 0; i < 5; ++i)
+      despite_failure([&] { futures.push_back(timers->schedule([] {}, 1h)); });
+    timers->stop_gracefully(0s);
+    if (!std::ranges::all_of(futures, &AnyFuture::is_cancelled)) std::abort();
+  });
+}
+
 TEST(OutOfMemory, ADestructorDoesNotWaitBehindTimers) {
   with_each_allocation_failing([](Futures& futures) {
     ScheduledThreadPoolExecutor timers({.core_pool_size = 2});

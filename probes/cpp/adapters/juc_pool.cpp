@@ -30,7 +30,6 @@ class AnyJucFuture : public Future {
   virtual const juc::AnyFuture& any() const = 0;
 
   bool cancel(bool interrupt) override { return any().cancel(interrupt); }
-  void run() override { juc::Task::of(any())(); }
 
   State state() override {
     if (!any().is_done()) return State::kPending;
@@ -57,6 +56,14 @@ class JucFuture final : public AnyJucFuture {
       return std::nullopt;
     } else {
       return handle_.get(timeout.value_or(kForever));
+    }
+  }
+
+  void run() override {
+    if constexpr (std::is_invocable_v<const Handle&>) {
+      handle_();
+    } else {
+      juc::Task::of(handle_)();
     }
   }
 
