@@ -104,6 +104,12 @@ TEST(Scheduled, HasJavasDefaultsAndItsQueueRefusesDirectOffers) {
   EXPECT_THROW(pool.get_queue().put([] {}), IllegalArgumentException);
 }
 
+TEST(Scheduled, WhatDecorateTaskThrowsReachesTheCaller) {
+  ScheduledThreadPoolExecutor timers(
+      {.decorate_task = [](Task) -> Task { throw std::domain_error("no"); }});
+  EXPECT_THROW(timers.schedule([] {}, 0s), std::domain_error);
+}
+
 TEST(Scheduled, TryExecuteRunsATaskOrLeavesIt) {
   ScheduledThreadPoolExecutor timers({});
   CountDownLatch ran(1);

@@ -164,6 +164,8 @@ TEST_F(Foreign, APoolsOwnExceptionIsShownWithItsTraceback) {
 TEST_F(Foreign, PythonWorkersAreNamedAndGettersAreRead) {
   write_subclass("  pass", ", getters={'queue_size': lambda pool: 7}");
   EXPECT_THAT(run(kOneTask), Exits(0, R"("threads":["worker-1"])", R"("queue_size":7)"));
+  write_subclass("  pass", ", getters={'queue_sise': len}");
+  EXPECT_THAT(run(kOneTask), Exits(2, R"(a getter for "queue_sise", which is no field)"));
   write_subclass("  pass", ", watch_threads=False");
   EXPECT_THAT(run(kOneTask), Exits(0, "missing", "threads"));
 }

@@ -3,9 +3,13 @@
 
 #include "c/foreign_pool.hpp"
 #include "c/handles.hpp"
+#include "runner/traits.hpp"
 
 namespace poolprobe::foreign {
 namespace {
+
+// A shell's status for a command that cannot be run, which ends the whole check.
+constexpr int kCannotRun = 126;
 
 template <class Action>
 auto guarded(Action action) {
@@ -38,6 +42,15 @@ runner::SubjectOptions options_in(const Values& values, poolprobe_handler handle
         Values reply;
         handler(data, "ping", &or_empty(nullptr), &reply);
       };
+    } else if (key == "getters") {
+      for (std::size_t i = 0; i < list.size(); ++i) {
+        if (runner::traits::is_field(values.text(key, i))) continue;
+        std::fprintf(
+            stderr,
+            "the subject has a getter for \"%s\", which is no field; see `poolprobe reference`\n",
+            values.text(key, i).c_str());
+        std::_Exit(kCannotRun);
+      }
     } else if (key == "lacks") {
       for (std::size_t i = 0; i < list.size(); ++i) options.lacks.push_back(values.text(key, i));
     } else {
@@ -57,7 +70,7 @@ int poolprobe_main(int interface_version, int argc, char** argv, const poolprobe
   if (interface_version != POOLPROBE_INTERFACE) {
     std::fprintf(stderr, "libpoolprobe has interface %d, and the subject was written for %d\n",
                  POOLPROBE_INTERFACE, interface_version);
-    return 126;  // a shell's status for a command that cannot be run, which ends the whole check
+    return foreign::kCannotRun;
   }
   return foreign::guarded([&] {
     if (argc < 1 || argv == nullptr) foreign::misuse("argv lacks the program's name");

@@ -27,6 +27,7 @@ std::string traits_text() {
     if (step.timeouts != 1) traits["timeouts"][std::string(name)] = step.timeouts;
   }
   for (const model::Word& field : model::kFieldType.words) {
+    traits["fields"].push_back(field.name);
     if (field.is_boolean) traits["boolean_fields"][std::string(field.name)] = true;
     if (!field.needs_hook.empty()) traits["needs_hook"][std::string(field.name)] = field.needs_hook;
   }

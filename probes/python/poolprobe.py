@@ -346,6 +346,7 @@ def main(make_executor: Callable[[int], _ExecutorT], *,
         setattr(threading.Thread, "start", _start_through_factory)
     options = _Values().add({
         "lacks": [lacks] if isinstance(lacks, str) else list(lacks),
+        "getters": list(getters),
         "quiet_period_ms": quiet_period_ms,
         "has_global_lock": 1})
     # The runner quotes the first word in its usage message.

@@ -67,7 +67,8 @@ void Invariants::note(Fate fate, const std::string& task) {
   Account& account = accounts_[task];
   account.offered += fate == Fate::kOffered ? 1 : 0;
   account.ended += fate == Fate::kEnded ? 1 : 0;
-  account.may_be_dropped += fate == Fate::kMayBeDropped ? 1 : 0;
+  account.may_be_dropped += fate == Fate::kMayBeDropped || fate == Fate::kCancelled ? 1 : 0;
+  account.cancels += fate == Fate::kCancelled ? 1 : 0;
   account.unaccountable = account.unaccountable || fate == Fate::kUnaccountable;
 }
 
@@ -177,6 +178,9 @@ Invariants::Violation Invariants::check_accounts(bool calls_in_flight) {
     // A scheduled pool's shutdown cancels futures by itself.
     const runner::FuturePtr future = run_.find_future(task);
     const bool cancelled = future && future->state() == runner::Future::State::kCancelled;
+    // With one future by that name, it must be the one that was cancelled.
+    if (account.offered == 1 && account.cancels > (cancelled ? 1 : 0))
+      return "a cancel of " + task + " returned true, but did not cancel it";
     if (found + account.may_be_dropped < account.offered && !cancelled && !calls_in_flight &&
         !has_hidden_pool_) {
       return "task " + task + " was lost: not run, rejected, dropped, removed, returned or queued";

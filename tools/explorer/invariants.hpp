@@ -48,6 +48,7 @@ class Invariants {
     int offered = 0;
     int ended = 0;
     int may_be_dropped = 0;
+    int cancels = 0;  // that returned true
     bool unaccountable = false;
   };
 

@@ -14,13 +14,13 @@ file(GENERATE OUTPUT recipe.json CONTENT "{
   \"programs\": {
     \"probe\": \"$<TARGET_FILE:poolprobe_runner>\",
     \"explorer\": \"${explorer}\",
-    \"tests\": \"$<TARGET_OBJECTS:juc_tests>;${gtest}\",
-    \"memory_tests\": \"$<TARGET_OBJECTS:juc_memory_tests>;${gtest}\"
+    \"tests\": \"${gtest}\",
+    \"memory_tests\": \"${gtest}\"
   }
 }
 ")
 add_custom_target(mutants)
-add_dependencies(mutants poolprobe poolprobe-explore juc_tests juc_memory_tests)
+add_dependencies(mutants poolprobe poolprobe-explore poolprobe_runner)
 
 # Each chosen edit still applies, and survivors.txt names no mutant that has gone.
 add_test(NAME mutant_lists COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/main.py

@@ -11,8 +11,12 @@ from typing import Iterable, Sequence
 
 from mutant import Mistake, Mutant
 
-_SOURCES = ["executor/include", "executor/src", "probes/cpp/adapters",
-            "probes/cpp/runner", "probes/races", "tools/explorer/seam"]
+_SOURCES = ["executor", "probes/cpp/adapters", "probes/cpp/runner",
+            "probes/races", "tools/explorer/seam"]
+# The library's users are compiled here too, since they instantiate templates.
+_USERS = {"probe": "probes/cpp/adapters/juc_*.cpp",
+          "tests": "executor/tests/*.cpp",
+          "memory_tests": "executor/tests/memory/*.cpp"}
 _FLAGS = ["-std=c++20", "-O0", "-pthread"]
 _LINK_FLAGS = {"probe": ["-static-libstdc++", "-static-libgcc"],
                "explorer": ["-lfmt", "-lpugixml"]}
@@ -87,9 +91,7 @@ class Workshop:
         units = sorted(self.root.glob("executor/src/*/*.cpp"))
         if program == "explorer":
             return [unit for unit in units if unit.name != "platform.cpp"]
-        if program == "probe":  # the adapter instantiates the templates
-            units += sorted(self.root.glob("probes/cpp/adapters/juc_*.cpp"))
-        return units
+        return units + sorted(self.root.glob(_USERS[program]))
 
     def _compiling(self, source: Path, roots: Sequence[Path],
                    has_seam: bool) -> list[str | Path]:

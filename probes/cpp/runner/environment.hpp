@@ -12,7 +12,7 @@ namespace poolprobe::runner {
 struct Actor;
 
 // What became of a task, for the explorer's accounts.
-enum class Fate { kOffered, kEnded, kMayBeDropped, kUnaccountable };
+enum class Fate { kOffered, kEnded, kMayBeDropped, kCancelled, kUnaccountable };
 
 class Environment {
  public:

@@ -30,6 +30,10 @@ int timeouts_of(const Json& step) {
   return column("timeouts").value(step.at("do").get<std::string>(), 1);
 }
 
+bool is_field(const std::string& name) {
+  return std::count(column("fields").begin(), column("fields").end(), name) > 0;
+}
+
 bool is_boolean(const std::string& field) { return column("boolean_fields").contains(field); }
 
 std::string hook_needed_for(const std::string& field) {

@@ -13,6 +13,7 @@ std::string wait_in(const Json& step);
 // How many times in a row the step may wait for its timeout.
 int timeouts_of(const Json& step);
 
+bool is_field(const std::string& name);
 bool is_boolean(const std::string& field);
 
 // The hook point without which the runner cannot know the field; empty if there is none.

@@ -152,7 +152,7 @@ Json get_step(const StepCall& call) {
 
 Json cancel_step(const StepCall& call) {
   const bool cancelled = call.future()->cancel(call.flag("interrupt"));
-  if (cancelled) call.note(Fate::kMayBeDropped);
+  if (cancelled) call.note(Fate::kCancelled);
   return cancelled;
 }
 
