@@ -50,8 +50,8 @@ Answer until_not_void(const std::function<Answer()>& run) {
   }
   answer.void_runs = kMostVoidRuns;
   answer.reason = fmt::format(
-      "could not keep the scenario's time in {} runs: the machine is too busy, or the steps are "
-      "too many for their deadlines (the last run: {})",
+      "could not keep the scenario's time in {} runs: the machine is too busy, the steps are "
+      "too many for their deadlines, or the pool acts later than it should (the last run: {})",
       kMostVoidRuns, answer.reason);
   return answer;
 }

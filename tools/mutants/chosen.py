@@ -179,6 +179,13 @@ EDITS = [
     # Deadlines that span events
     ("invoke_any_restarts_its_timeout", "pools/executor_service.cpp",
      "time_left = detail::time_until(deadline);", ""),
+    ("fixed_delay_forgets_a_late_start", "pools/timer_pool.cpp",
+     "} else if (future_.run_and_stay_pending()) {\n"
+     "      const DueTime from = repeat_ == Timing::kAtFixedRate ? due() : "
+     "due_now();",
+     "} else if (auto start = due_now(); future_.run_and_stay_pending()) {"
+     "const DueTime from = due() + "
+     "(repeat_ == Timing::kAtFixedRate ? 0 : due_now() - start);"),
 
     # Large times
     ("timeouts_in_32_bit_millis", "os/platform.hpp",

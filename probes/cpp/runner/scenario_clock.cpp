@@ -26,11 +26,21 @@ void ScenarioClock::pass_deadlines() {
     earliest_passed_ = std::min(earliest_passed_, due);
     unsettled_since_ = std::min(unsettled_since_, due);
     now_ = std::max(now_, due);
+    has_unanswered_deadline_ = true;
   }
+}
+
+// A wait has ended before its time. If nothing can have caused that, the pool's own clock is wrong:
+// the scenario's follows it, so that the run shows a difference, and is not void.
+void ScenarioClock::note_early_end() {
+  pass_deadlines();
+  if (unsettled_since_ == kNone && !has_unanswered_deadline_ && keep_alive_ >= kFar)
+    now_ = std::max(now_, elapsed());
 }
 
 void ScenarioClock::advance(ThreadTime& thread) {
   pass_deadlines();
+  has_unanswered_deadline_ = false;
   // The process has settled since this thread last did anything, so it was blocked.
   if (std::exchange(thread.settlings_seen, settlings_) != settlings_)
     thread.time = std::max(thread.time, now_);
@@ -70,6 +80,7 @@ void ScenarioClock::end_timeout(ThreadTime& thread, Deadline deadline) {
       found != pending_.end()) {
     pending_.erase(found);
     pending_dues_.erase(pending_dues_.find(deadline.due));
+    note_early_end();
     // On time, the run would have reached it.
     if (deadline.due <= elapsed()) earliest_passed_ = std::min(earliest_passed_, deadline.due);
   } else if (settled_at_real_ <=
@@ -96,8 +107,9 @@ void ScenarioClock::begin_series(double delay, double period) {
 }
 
 void ScenarioClock::timer_fired(ThreadTime& thread, Deadline deadline) {
-  // Not if it is run by hand, ahead of its time.
-  if (deadline.real_due <= real_time_()) thread.time = std::max(thread.time, deadline.due);
+  // It may also be run by hand, ahead of its time.
+  if (deadline.real_due > real_time_()) return note_early_end();
+  thread.time = std::max(thread.time, deadline.due);
 }
 
 void ScenarioClock::timer_read(const ThreadTime& thread, Deadline next_run) {

@@ -92,6 +92,7 @@ class ScenarioClock {
   double elapsed() const { return real_time_() - origin_; }
   Deadline arm(Deadline deadline);
   void pass_deadlines();
+  void note_early_end();
   void note_lateness(double lateness) { worst_lateness_ = std::max(worst_lateness_, lateness); }
 
   std::function<double()> real_time_;
@@ -107,6 +108,7 @@ class ScenarioClock {
   std::multiset<std::pair<double, double>> pending_;  // real due time, then due time
   std::multiset<double> pending_dues_;
   double earliest_passed_ = kNone;
+  bool has_unanswered_deadline_ = false;  // one has passed, and no thread has acted since
   int timeouts_ = 0;
   int endless_timeouts_ = 0;
   double keep_alive_ = kNone;

@@ -156,5 +156,35 @@ TEST_F(Clock, ReadingTheLongestDelayOnTimeIsNotLate) {
     EXPECT_EQ(fresh.void_reason(), std::nullopt) << real_;
   }
 }
+TEST_F(Clock, APoolThatEndsAWaitTooEarlyIsWrongAndNotLate) {
+  ThreadTime waiter;
+  const auto timeout = clock_.begin_timeout(waiter, 200);
+  const auto timer = clock_.add_timer(main_, 300);
+  const auto acts_after = [&](double length, auto action) {
+    clock_.note_settled();
+    real_ += length;
+    action();
+    clock_.advance(waiter);
+    clock_.note_settled();
+  };
+  acts_after(100, [&] { clock_.end_timeout(waiter, timeout); });
+  acts_after(100, [&] { clock_.timer_fired(waiter, timer); });
+  acts_after(100, [] {});
+  EXPECT_FALSE(clock_.void_reason());
+}
+
+TEST_F(Clock, AWaitThatAnotherDeadlineEndsLateIsStillLate) {
+  ThreadTime waiter;
+  const auto timeout = clock_.begin_timeout(waiter, 5000);
+  clock_.add_timer(main_, 100);
+  real_ += 100;
+  clock_.awaits_settling();
+  clock_.note_settled();
+  real_ += 60;
+  clock_.end_timeout(waiter, timeout);
+  clock_.advance(waiter);
+  EXPECT_TRUE(clock_.void_reason());
+}
+
 }  // namespace
 }  // namespace poolprobe::runner

@@ -63,6 +63,10 @@ final class Clock {
   private final TreeSet<Deadline> pendingByDue = new TreeSet<>(BY_DUE);
   private long deadlinesMade;
   private double earliestPassed = NONE;
+
+  /** One has passed, and no thread has acted since. */
+  private boolean hasUnansweredDeadline;
+
   private int timeouts;
   private int endlessTimeouts;
   private boolean hasNearSeries;
@@ -99,6 +103,7 @@ final class Clock {
   synchronized void advance() {
     events++;
     passDeadlines();
+    hasUnansweredDeadline = false;
     ThreadTime thread = threadTime();
     if (thread.settlingsSeen != settlings) {
       // The process has settled since this thread last did anything, so it was blocked.
@@ -176,9 +181,21 @@ final class Clock {
   }
 
   synchronized void timerFired(Deadline deadline) {
-    // Not if it is run by hand, ahead of its time.
     if (deadline.realDue() <= realTime()) {
       threadTime().time = Math.max(threadTime().time, deadline.due());
+    } else {
+      noteEarlyEnd(); // it may also be run by hand, ahead of its time
+    }
+  }
+
+  /**
+   * A wait has ended before its time. If nothing can have caused that, the pool's own clock is
+   * wrong: the scenario's follows it, so that the run shows a difference, and is not void.
+   */
+  private void noteEarlyEnd() {
+    passDeadlines();
+    if (unsettledSince == NONE && !hasUnansweredDeadline && keepAlives.shortest() >= FAR) {
+      now = Math.max(now, elapsed());
     }
   }
 
@@ -236,6 +253,7 @@ final class Clock {
     passDeadlines();
     if (pending.remove(deadline)) {
       pendingByDue.remove(deadline);
+      noteEarlyEnd();
       // On time, the run would have reached it.
       if (deadline.due() <= elapsed()) {
         earliestPassed = Math.min(earliestPassed, deadline.due());
@@ -268,6 +286,7 @@ final class Clock {
       earliestPassed = Math.min(earliestPassed, passed.due());
       unsettledSince = Math.min(unsettledSince, passed.due());
       now = Math.max(now, passed.due());
+      hasUnansweredDeadline = true;
       // A far deadline comes early by whatever was forgiven after it was set.
       noteLateness(passed.due() - (passed.realDue() - origin));
     }
