@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <map>
+#include <ranges>
 
 #include "harness/errors.hpp"
 #include "harness/fuzz/generator.hpp"
@@ -48,6 +49,7 @@ class Campaign {
       print_out(fmt::format("set aside: scenario {}: {}\n", number, printable(why)));
     }
     if (!findings_.empty()) report(findings_.begin()->first, findings_.begin()->second);
+    print_commonest_lacks();
     print_out(summary(elapsed));
     if (!findings_.empty()) return kExitDiffered;
     if (tally_[Verdict::agreed] + tally_[Verdict::partial] > 0) return kExitAgreed;
@@ -88,6 +90,8 @@ class Campaign {
       set_aside_[number] = "the JDK has more than one answer: " + ruling.remark;
     if (ruling.verdict == Verdict::deliberate || ruling.verdict == Verdict::late)
       set_aside_[number] = ruling.remark;
+    if (ruling.verdict == Verdict::unsupported && !ruling.ours.reason.empty())
+      ++lacks_[ruling.ours.reason];
     if (ruling.is_finding()) findings_[number] = {std::move(scenario), std::move(ruling)};
     progress.advance(fmt::format("({} set aside)", set_aside_.size()));
     return findings_.empty();
@@ -111,6 +115,14 @@ class Campaign {
     write_atomically(file, text);
     print_out(fmt::format("  fixture  {} ({})\n", printable(file.string()),
                           counted(saved.typed()["steps"].size(), "step")));
+  }
+
+  void print_commonest_lacks() const {
+    constexpr std::size_t kShown = 5;
+    std::multimap<std::size_t, std::string, std::greater<>> by_count;
+    for (const auto& [reason, count] : lacks_) by_count.emplace(count, reason);
+    for (const auto& [count, reason] : by_count | std::views::take(kShown))
+      print_out(fmt::format("{} unsupported: {}\n", count, printable(reason)));
   }
 
   // An earlier finding of that number may have been edited, or be another pool's.
@@ -149,6 +161,7 @@ class Campaign {
 
   std::mutex mutex_;  // guards the rest during the search
   std::map<Verdict, std::size_t> tally_;
+  std::map<std::string, std::size_t> lacks_;
   std::map<std::uint64_t, std::string> set_aside_;
   std::map<std::uint64_t, Finding> findings_;
 };

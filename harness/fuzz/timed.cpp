@@ -50,9 +50,9 @@ class Held {
 };
 
 // Each task has a worker at once, so no cancel can race with a start.
-Json wait_on_tasks(Sheet& sheet, Held& held) {
+Json wait_on_tasks(Sheet& sheet, Held& held, bool only_gets) {
   Dice& dice = sheet.dice;
-  const int kind = dice.between(1, 6);
+  const int kind = only_gets ? 2 : dice.between(1, 6);
   if (kind == 1) return step_of("await_termination");
   if (kind <= 3) {
     const std::string task = held.make(dice.percent(30));
@@ -67,12 +67,13 @@ Json wait_on_tasks(Sheet& sheet, Held& held) {
 
 void write_task_timeouts(Sheet& sheet) {
   Dice& dice = sheet.dice;
-  sheet.scenario["pool"] = {{"core", 100}};
+  sheet.scenario["pool"] = {{"core", 40}};
+  const bool only_gets = dice.percent(20);  // which is all that a simple pool has
   Held held(sheet);
   play_beats(sheet, {"threads", "outcomes", "active_count"}, [&](int beat) {
     for (int count = dice.between(0, 2); count > 0; --count) held.open_one();
     for (int count = dice.between(beat == 0 ? 1 : 0, beat < 2 ? 2 : 1); count > 0; --count) {
-      const Json wait = wait_on_tasks(sheet, held);
+      const Json wait = wait_on_tasks(sheet, held, only_gets);
       sheet.spawn({sheet.recorded(with(wait, "timeout_ms", off_beat_ms(dice.between(0, 3))))});
     }
   });

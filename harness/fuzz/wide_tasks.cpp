@@ -14,14 +14,16 @@ class Backlog {
 
   void write() {
     const int capacity = many(dice_, 512);
-    Json pool = some_queue(dice_, capacity);
+    Json pool = is_plain_ ? Json{{"queue", "linked"}} : some_queue(dice_, capacity);
     has_priorities_ = pool["queue"] == "priority";
     const int workers = dice_.one_of({1, 1, 2, 3});
     pool["core"] = workers;
-    pool["policy"] = dice_.one_of({"abort", "caller_runs", "discard", "discard_oldest", "custom"});
+    pool["policy"] =
+        is_plain_ ? "abort"
+                  : dice_.one_of({"abort", "caller_runs", "discard", "discard_oldest", "custom"});
     takes_all_ = has_priorities_ || pool["policy"] != "abort" || !pool.contains("capacity");
     sheet_.scenario["pool"] = std::move(pool);
-    if (dice_.percent(15)) watch_takes();
+    if (!is_plain_ && dice_.percent(15)) watch_takes();
     sheet_.scenario["tasks"]["first{i}"] = Steps{sheet_.recorded(gate_wait("first{i}"))};
     sheet_.add(repeated(workers, {step_of("execute", "task", "first{i}")}));
     gates_.emplace_back("first1");
@@ -44,6 +46,9 @@ class Backlog {
     bool has_futures = false;
   };
 
+  // No policy can make this step run the task on the caller.
+  const char* offering() const { return is_plain_ ? "execute" : "enqueue"; }
+
   void watch_takes() {
     const Json look = sheet_.recorded(step_of("observe", "of", {"active_count", "queue_size"}));
     sheet_.scenario["hooks"].push_back(
@@ -64,7 +69,7 @@ class Backlog {
           Steps{sheet_.recorded(step_of("get_local")),
                 dice_.one_of({step_of("set_local", "value", digit), step_of("remove_local")})};
     }
-    const std::string action = dice_.one_of({"execute", "execute", "submit", "submit", "enqueue"});
+    const std::string action = dice_.one_of({"execute", "execute", "submit", "submit", offering()});
     burst.has_futures = action == "submit" && takes_all_;
     const Json step = sheet_.recorded(step_of(action.c_str(), "task", burst.name));
     const bool counts_down = dice_.percent(30);
@@ -79,16 +84,18 @@ class Backlog {
     const int first = dice_.between(1, burst.size);
     const bool goes_back = dice_.percent(40);
     const int times = 1 + (goes_back ? first - 1 : burst.size - first) / stride;
-    const bool cancels = burst.has_futures && dice_.percent(60);
+    const bool cancels = burst.has_futures && (is_plain_ || dice_.percent(60));
+    if (is_plain_ && !cancels) return;
     Json step =
         step_of(cancels ? "cancel" : dice_.one_of({"remove", "queue_remove"}), "task", burst.name);
     if (!cancels) step["future"] = burst.has_futures;
     sheet_.spawn({repeated(std::min(times, 100), {sheet_.recorded(std::move(step))}, first,
                            goes_back ? -stride : stride)});
-    if (cancels && dice_.percent(70)) sheet_.add(step_of("purge"));
+    if (cancels && !is_plain_ && dice_.percent(70)) sheet_.add(step_of("purge"));
   }
 
   void take_some() {
+    if (is_plain_) return;
     if (dice_.percent(60)) return sheet_.record(step_of("drain", "limit", many(dice_, 256)));
     sheet_.spawn({repeated(many(dice_, 64), {sheet_.recorded(step_of("poll"))})});
     sheet_.record(step_of("peek"));
@@ -109,7 +116,7 @@ class Backlog {
     if (has_priorities_)
       sheet_.scenario["priorities"][name] = 10 * (++holders_ + 16 * dice_.between(0, 9));
     sheet_.scenario["tasks"][name] = Steps{sheet_.recorded(gate_wait(name))};
-    sheet_.record(step_of("enqueue", "task", name));
+    sheet_.record(step_of(offering(), "task", name));
     gates_.push_back(name);
   }
 
@@ -119,7 +126,8 @@ class Backlog {
     const int way = dice_.between(1, 4);
     if (way == 1) {
       sheet_.record(step_of("shutdown_now"));
-      sheet_.record(step_of(dice_.one_of({"cancel_returned", "cancel_returned", "purge"})));
+      if (!is_plain_)
+        sheet_.record(step_of(dice_.one_of({"cancel_returned", "cancel_returned", "purge"})));
     } else {
       for (const std::string& gate : gates_) sheet_.add(step_of("open", "gate", gate));
     }
@@ -128,6 +136,7 @@ class Backlog {
 
   Sheet& sheet_;
   Dice& dice_;
+  const bool is_plain_ = dice_.percent(25);  // asks only for what a simple pool has
   bool has_priorities_ = false;
   bool takes_all_ = false;  // so that each submit gives a future
   int holders_ = 0;

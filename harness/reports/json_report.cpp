@@ -29,6 +29,7 @@ Json difference_json(const Difference& difference) {
   if (difference.step) {
     json["step"] = difference.step->path;
     json["line"] = difference.step->line;
+    if (difference.step->round) json["round"] = *difference.step->round;
   }
   return json;
 }

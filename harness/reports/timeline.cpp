@@ -6,6 +6,7 @@
 #include "harness/reports/table.hpp"
 #include "harness/subjects/answer.hpp"
 #include "harness/system/text.hpp"
+#include "model/language.hpp"
 
 namespace poolprobe {
 namespace {
@@ -105,12 +106,15 @@ void add_runs(const Json& repeat, const Json& observations, std::vector<Timeline
   constexpr std::size_t kShownRuns = 4;
   for (const Json& step : repeat["steps"]) {
     if (step["do"] == "repeat") add_runs(step, observations, items);
-    const Json& runs = part_of(observations, step.value("as", ""));
+    const std::string name = step.value("as", "");
+    const Json& runs = part_of(observations, name);
+    if (name.find(model::kRound) != std::string::npos) items.push_back({as_word(name), "cut"});
     if (!runs.is_array()) continue;
     for (std::size_t i = 0; i < std::min(runs.size(), kShownRuns); ++i) {
       const Json& outcome = part_of(runs[i], "outcome");
       const bool threw = outcome.contains("threw");
-      items.push_back({as_word(part_of(runs[i], "times")) + " x " +
+      items.push_back({(i == 0 ? as_word(name) + ": " : "") + as_word(part_of(runs[i], "times")) +
+                           " x " +
                            (threw ? "threw " + as_word(outcome["threw"]) : as_word(outcome)),
                        threw ? "threw" : "value"});
     }

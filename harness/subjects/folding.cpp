@@ -7,11 +7,20 @@
 namespace poolprobe {
 namespace {
 
-// After hundreds of steps every list is long, and its start says enough.
+// After hundreds of steps every list is long, and its start says enough. Busy threads go first.
 void shorten(Json& frame) {
   constexpr std::size_t kItems = 6;
   frame.erase("step");
   if (frame.contains("running")) frame.erase("ran_on");
+  const Json running = frame.value("running", Json());
+  if (frame.value("threads", Json()).is_array()) {
+    Json::array_t busy, others;
+    for (const Json& thread : frame["threads"])
+      (thread.is_string() && running.contains(thread.get<std::string>()) ? busy : others)
+          .push_back(thread);
+    busy.insert(busy.end(), others.begin(), others.end());
+    frame["threads"] = std::move(busy);
+  }
   if (frame.contains("more") && !frame["more"].is_object()) frame.erase("more");
   for (const char* field : {"threads", "queue", "outcomes"}) {
     if (!frame.contains(field) || frame[field].size() <= kItems) continue;
@@ -20,7 +29,7 @@ void shorten(Json& frame) {
     more = (more.is_number_integer() ? more.get<std::size_t>() : 0) + items.size() - kItems;
     items.erase(std::next(items.begin(), kItems), items.end());
   }
-  if (!frame.contains("threads") || !frame.value("running", Json()).is_object()) return;
+  if (!frame.contains("threads") || !running.is_object()) return;
   std::erase_if(frame["running"].get_ref<Json::object_t&>(), [&frame](const auto& entry) {
     return std::count(frame["threads"].begin(), frame["threads"].end(), entry.first) == 0;
   });
@@ -52,8 +61,8 @@ void fold_answer(const Scenario& scenario, Answer& answer) {
 void fold_observations(const Scenario& scenario, Json& observations) {
   for (const auto& [name, fold] : scenario.unrolling.folds) {
     Json outcomes = Json::array();
-    for (const std::string& part : fold.parts) {
-      const auto found = observations.find(part);
+    for (const Fold::Part& part : fold.parts) {
+      const auto found = observations.find(part.name);
       if (found == observations.end()) continue;
       if (fold.has_lists && found->is_array()) {
         outcomes.insert(outcomes.end(), found->begin(), found->end());

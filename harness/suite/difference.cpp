@@ -39,18 +39,27 @@ bool reads_better_whole(const Json& left, const Json& right) {
   return std::max(json_text(left).size(), json_text(right).size()) < kShownValue / 2;
 }
 
+Difference narrowed(const std::string& field, const Json* left, const Json* right);
+
+// Of two lists, with its index.
+std::optional<std::pair<std::size_t, Difference>> first_unequal_item(const std::string& field,
+                                                                     const Json& left,
+                                                                     const Json& right) {
+  const auto [java, ours] =
+      std::mismatch(left.begin(), left.end(), right.begin(), right.end(), same_value);
+  if (java == left.end() && ours == right.end()) return std::nullopt;
+  const auto index = static_cast<std::size_t>(java - left.begin());
+  Difference difference =
+      narrowed(fmt::format("{}[{}]", field, index), java != left.end() ? &*java : nullptr,
+               ours != right.end() ? &*ours : nullptr);
+  if (!difference.lists) difference.lists = {left.size(), right.size(), index};
+  return std::pair(index, std::move(difference));
+}
+
+// The two are not equal.
 Difference narrowed(const std::string& field, const Json* left, const Json* right) {
   if (left != nullptr && right != nullptr && !reads_better_whole(*left, *right)) {
-    if (left->is_array()) {
-      const auto [java, ours] =
-          std::mismatch(left->begin(), left->end(), right->begin(), right->end(), same_value);
-      const auto agreeing = static_cast<std::size_t>(java - left->begin());
-      Difference difference =
-          narrowed(fmt::format("{}[{}]", field, agreeing), java != left->end() ? &*java : nullptr,
-                   ours != right->end() ? &*ours : nullptr);
-      if (!difference.lists) difference.lists = {left->size(), right->size(), agreeing};
-      return difference;
-    }
+    if (left->is_array()) return first_unequal_item(field, *left, *right)->second;
     for (const std::string& key : keys_of_either(*left, *right)) {
       const Json* ours = member_of(*left, key);
       const Json* theirs = member_of(*right, key);
@@ -105,9 +114,23 @@ std::optional<Difference> first_difference(const Scenario& scenario, const Json&
   }
   if (!first) return std::nullopt;
   const std::string& name = first->second;
-  Difference difference = narrowed(name, member_of(expected, name), member_of(actual, name));
+  const Json* java = member_of(expected, name);
+  const Json* ours = member_of(actual, name);
+  Difference difference = narrowed(name, java, ours);
+  std::optional<int> round;
+  if (const auto fold = scenario.unrolling.folds.find(name);
+      fold != scenario.unrolling.folds.end() && java != nullptr && ours != nullptr) {
+    // Runs would have to be added up to find the round.
+    const Json outcomes = outcomes_of(*java);
+    if (const auto item = first_unequal_item(name, outcomes, outcomes_of(*ours))) {
+      difference = item->second;
+      if (outcomes.size() == fold->second.parts.size() && item->first < outcomes.size())
+        round = fold->second.parts[item->first].round;
+    }
+  }
   difference.observation = name;
   if (scenario.recorders.contains(name)) difference.step = scenario.recorders.at(name);
+  if (round) difference.step->round = round;
   return difference;
 }
 
@@ -146,7 +169,7 @@ std::set<std::string> remove_missing_fields(const Scenario& scenario, const Answ
   for (const auto& [name, outcome] : observations.items()) {
     const auto fold = scenario.unrolling.folds.find(name);
     const bool is_folded = fold != scenario.unrolling.folds.end();
-    if (!looks.contains(is_folded ? fold->second.parts.front() : name)) continue;
+    if (!looks.contains(is_folded ? fold->second.parts.front().name : name)) continue;
     const Json reported = answer.observations.value(name, Json());
     // Outcomes that differed only in a missing field become one run.
     if (is_folded) outcome = outcomes_of(outcome);

@@ -58,6 +58,17 @@ TEST_F(Repeat, LongListsAreShownWhereTheyFirstDiffer) {
   EXPECT_THAT(shell(on_folders("check")), Exits(1, "end.queue[64]", R"("T74")", R"("T73")"));
 }
 
+TEST_F(Repeat, ADifferenceInFoldedOutcomesNamesItsRound) {
+  Json java = Json::parse(run(kBurst).out)["observations"];
+  java["burst"][0]["times"] = 231;
+  java["burst"][1]["times"] = 69;
+  expect(java);
+  EXPECT_THAT(
+      shell(on_folders("check")),
+      Exits(1, "burst[231]", R"(, round 232: {"do": "execute", "task": "T{i}", "as": "burst"})",
+            "ours     \"ok\""));
+}
+
 TEST_F(Repeat, AFieldThatTheSubjectLacksDoesNotSplitARun) {
   const Output whole = run(R"("pool": {"core": 3}, "steps": [{"do": "repeat", "times": 3, "steps": [
       {"do": "execute", "task": "T{i}"},

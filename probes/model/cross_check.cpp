@@ -7,8 +7,6 @@ namespace {
 
 using NameSet = std::set<std::string_view>;
 
-constexpr unsigned kStartsTask = kHandsOver | kRunsDirectly | kMakesFuture;
-
 std::string hint(std::string_view name, const NameSet& choices) {
   return suggestion(name, std::vector(choices.begin(), choices.end()));
 }

@@ -20,6 +20,18 @@ bool looks_like_utf16(std::string_view text) {
          text.substr(0, 2).find('\0') != std::string_view::npos;
 }
 
+// Calls `visit` with each key or index on the way to the node at `position`.
+template <class Visit>
+void descend(const Node& root, Position position, Visit visit) {
+  const auto offset_of = [](const Node& each) { return each.position.offset; };
+  for (const Node* node = &root; offset_of(*node) != position.offset;) {
+    const auto child = std::ranges::upper_bound(node->children, position.offset, {}, offset_of) - 1;
+    const bool is_index = node->value.is_array();
+    visit(is_index ? std::to_string(child - node->children.begin()) : child->key, is_index);
+    node = &*child;
+  }
+}
+
 }  // namespace
 
 const Node* Node::find(std::string_view name) const {
@@ -66,17 +78,16 @@ void Document::fail_at(Position position, const std::string& cause) const {
 
 std::string Document::path_to(Position position) const {
   std::string path;
-  for (const Node* node = &typed_; node->position.offset != position.offset;) {
-    const auto offset_of = [](const Node& each) { return each.position.offset; };
-    const auto child = std::ranges::upper_bound(node->children, position.offset, {}, offset_of) - 1;
-    if (node->value.is_array()) {
-      path += "[" + std::to_string(child - node->children.begin()) + "]";
-    } else {
-      path += (path.empty() ? "" : ".") + child->key;
-    }
-    node = &*child;
-  }
+  descend(typed_, position, [&path](const std::string& key, bool is_index) {
+    path += is_index ? "[" + key + "]" : (path.empty() ? "" : ".") + key;
+  });
   return path;
+}
+
+Json::json_pointer Document::pointer_to(Position position) const {
+  Json::json_pointer pointer;
+  descend(typed_, position, [&pointer](const std::string& key, bool) { pointer /= key; });
+  return pointer;
 }
 
 std::string read_up_to(const std::filesystem::path& file, std::size_t limit_mib) {

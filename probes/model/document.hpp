@@ -48,6 +48,7 @@ class Document {
   int line_of(std::size_t offset) const;
   // The way to what was typed there, such as "tasks.A[0]".
   std::string path_to(Position position) const;
+  Json::json_pointer pointer_to(Position position) const;
   [[noreturn]] void fail_at(std::size_t offset, const std::string& cause) const;
   [[noreturn]] void fail_at(Position position, const std::string& cause) const;
   [[noreturn]] void fail(const Node& node, const std::string& cause) const {

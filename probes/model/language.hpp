@@ -41,6 +41,8 @@ enum Role : unsigned {
   kNamesWorkers = 1U << 13,
 };
 
+inline constexpr unsigned kStartsTask = kHandsOver | kRunsDirectly | kMakesFuture;
+
 struct Word {
   std::string_view name;
   std::string_view meaning;
@@ -135,6 +137,7 @@ inline constexpr Type kMillisType{.form = Type::kInteger,
                                   .min = std::numeric_limits<std::int64_t>::min(),
                                   .max = std::numeric_limits<std::int64_t>::max()};
 inline constexpr Type kOrdinalType{.form = Type::kInteger, .min = 1, .max = kSizeType.max};
+inline constexpr Type kRoundType{.form = Type::kInteger, .min = 0, .max = kSizeType.max};
 inline constexpr Type kOrdinalsType{
     .form = Type::kList, .min = 1, .item = &kOrdinalType, .distinct = true};
 inline constexpr Type kStepType{.form = Type::kStep, .noun = "step"};

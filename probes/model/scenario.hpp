@@ -31,8 +31,13 @@ struct Recorder {
 
 // The copies of one step, whose outcomes make one observation.
 struct Fold {
-  std::vector<std::string> parts;  // the names that they record under, in order
-  bool has_lists = false;          // each records a list, as in a task's body
+  struct Part {
+    std::string name;  // that it records under
+    int round = 0;
+  };
+
+  std::vector<Part> parts;
+  bool has_lists = false;  // each records a list, as in a task's body
 };
 
 // The way back from the steps that a runner gets to those that were typed. Empty without `repeat`.

@@ -14,9 +14,9 @@ struct Place {
 class Surveyor {
  public:
   Surveyor(const Document& document, const Json& plain, const Unrolling& unrolling)
-      : document_(document), plain_(plain) {
+      : document_(document), plain_(plain), typed_(unrolling.typed) {
     for (const auto& [name, fold] : unrolling.folds) {
-      for (const std::string& part : fold.parts) folded_into_.emplace(part, name);
+      for (const Fold::Part& part : fold.parts) folded_into_.emplace(part.name, name);
     }
   }
 
@@ -152,8 +152,7 @@ class Surveyor {
                               std::to_string(document_.line_of(owner->second)));
     }
     if (!is_new) return;
-    Json shown = plain;
-    shown["as"] = name;
+    const Json& shown = typed_.is_null() ? plain : typed_.at(document_.pointer_to(node.position));
     const bool has_own_round = node.position.round && folded == folded_into_.end();
     survey_.recorders.emplace(name,
                               Recorder{document_.path_to(node.position), summary_line(shown, type),
@@ -185,6 +184,7 @@ class Surveyor {
 
   const Document& document_;
   const Json& plain_;
+  const Json& typed_;  // null if nothing was unrolled
   Survey survey_;
   std::map<std::string, std::string> folded_into_;
   std::map<std::string, std::uint32_t> recorded_at_;

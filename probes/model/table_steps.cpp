@@ -257,7 +257,7 @@ std::vector<Step> thread_steps() {
       {.name = "repeat",
        .arguments = {{"times", &kOrdinalType, "how many rounds", true},
                      {"steps", &kStepsType, "what each round does", true},
-                     {"from", &kSizeType, "the number of the first round", false, "1"},
+                     {"from", &kRoundType, "the number of the first round", false, "1"},
                      {"by", &kSizeType, "what each round adds to the number", false, "1"}},
        .meaning = "stands for its steps, [many times over](#repeat)",
        .recording = Step::kUnrolled},

@@ -12,37 +12,46 @@ namespace {
 
 constexpr std::string_view kByTask[] = {"tasks", "priorities"};
 
-std::string with_round(std::string text, std::int32_t round) {
-  const std::string number = std::to_string(round);
+std::string with_round(std::string text, std::string_view number) {
   for (auto at = text.find(kRound); at != std::string::npos; at = text.find(kRound, at))
     text.replace(at, kRound.size(), number);
   return text;
 }
 
-// The round for which `pattern` gives `name`.
-std::optional<std::int32_t> round_in(std::string_view name, const std::string& pattern) {
-  constexpr std::size_t kMostDigits = 10;
+// The digits that stand for `{i}` in `name`; empty if it does not fit the pattern.
+std::string_view digits_in(std::string_view name, const std::string& pattern) {
   const std::size_t start = pattern.find(kRound);
-  if (!name.starts_with(std::string_view(pattern).substr(0, start))) return std::nullopt;
-  for (std::size_t digits = 1; digits <= kMostDigits && start + digits <= name.size(); ++digits) {
-    std::int32_t round = -1;
-    std::from_chars(name.data() + start, name.data() + start + digits, round);
-    if (round >= 0 && with_round(pattern, round) == name) return round;
+  if (!name.starts_with(std::string_view(pattern).substr(0, start))) return {};
+  const std::size_t end = std::min(name.find_first_not_of("0123456789", start), name.size());
+  for (std::size_t length = 1; start + length <= end; ++length) {
+    if (with_round(pattern, name.substr(start, length)) == name) return name.substr(start, length);
   }
-  return std::nullopt;
+  return {};
 }
 
 bool is_pattern(std::string_view name) { return name.find(kRound) != std::string_view::npos; }
 
-bool has_repetition(const Node& node, const Type& type, std::set<std::string_view>& names) {
-  if (type.form == Type::kName && has_round(node)) names.insert(node.text());
-  if (type.form == Type::kInteger) return has_round(node);
-  if (type.form == Type::kStep && node.find("times") != nullptr) return true;
+bool is_hook_for_pattern(const Node& hook) {
+  return hook.find("task") != nullptr && has_round(hook.at("task"));
+}
+
+// Whether `holds` for the node, or for any inside it.
+bool any_within(const Node& node, const Type& type, bool (*holds)(const Node&, const Type&)) {
+  if (holds(node, type)) return true;
   const Keys keys =
       type.form == Type::kStep ? find_step(node.at("do").text())->keys : keys_of(type);
   return std::ranges::any_of(node.children, [&](const Node& child) {
-    return has_repetition(child, type.item ? *type.item : *find_key(keys, child.key)->type, names);
+    return any_within(child, type.item ? *type.item : *find_key(keys, child.key)->type, holds);
   });
+}
+
+bool repeats(const Node& node, const Type& type) {
+  return type.form == Type::kInteger ? has_round(node)
+                                     : type.form == Type::kStep && node.find("times") != nullptr;
+}
+
+bool starts_a_pattern(const Node& node, const Type& type) {
+  return (type.roles & kStartsTask) != 0 && has_round(node);
 }
 
 // Where in the unrolling a copy is made.
@@ -68,9 +77,15 @@ class Unroller {
         root.children.push_back(copy(member, type_of(member.key), {}));
       }
     }
+    for (const std::string_view key : {"pools", "semaphores"}) {
+      for (const Node& entry : section(document_, key)) {
+        if (is_pattern(entry.key))
+          document_.fail_key(entry, "a key of " + quote(key) + " cannot have {i}; list each one");
+      }
+    }
     add_what_tasks_need(root);
     for (auto& [name, parts] : parts_) {
-      std::ranges::sort(parts);
+      std::ranges::sort(parts, {}, [](const auto& each) { return each.first; });
       for (auto& [order, part] : parts) result_.folds[name].parts.push_back(std::move(part));
     }
     return {std::move(root), std::move(result_)};
@@ -116,7 +131,7 @@ class Unroller {
       }
     }
     for (const Node& hook : section(document_, "hooks")) {
-      if (const Node* task = hook.find("task"); task && has_round(*task)) {
+      if (is_hook_for_pattern(hook)) {
         patterns.emplace_back("hooks", &hook);
       } else {
         hooks.emplace(hook.position.offset, copy(hook, kHookType, {.records_lists = true}));
@@ -128,11 +143,14 @@ class Unroller {
       std::map<std::string_view, const Node*> matched;
       for (const auto& [key, typed] : patterns) {
         spend(*typed, 1);
-        const auto round = round_in(task, pattern_of(*typed));
-        if (!round || listed.contains({key, task})) continue;
+        const std::string_view digits = digits_in(task, pattern_of(*typed));
+        if (digits.empty() || listed.contains({key, task})) continue;
         used.insert(typed);
-        task_round_ = *round;
-        Node node = copy(*typed, *type_of(key).item, Scope{.records_lists = true}.in_round(*round));
+        if (std::from_chars(digits.begin(), digits.end(), task_round_).ec != std::errc())
+          document_.fail(*typed, "the number in " + quote(task) + " is past the last round, " +
+                                     std::to_string(kSizeType.max));
+        Node node =
+            copy(*typed, *type_of(key).item, Scope{.records_lists = true}.in_round(task_round_));
         if (key == "hooks") {
           hooks.emplace(typed->position.offset, std::move(node));
           continue;
@@ -180,8 +198,9 @@ class Unroller {
   Node copy(const Node& typed, const Type& type, const Scope& scope) {
     Node node = shell_of(typed, scope);
     if (type.form != Type::kWord && has_round(typed)) fill_in_round(node, type, scope);
-    if ((type.roles & (kHandsOver | kRunsDirectly | kMakesFuture)) != 0 &&
-        tasks_.insert(node.text()).second)
+    if (type.form == Type::kName && scope.round && node.text().find('{') != std::string::npos)
+      document_.fail(node, quote(typed.text()) + " has a brace; only {i} can stand for the round");
+    if ((type.roles & kStartsTask) != 0 && tasks_.insert(node.text()).second)
       new_tasks_.push_back(node.text());
     for (const Node& child : typed.children) {
       if (type.item == &kStepType) {
@@ -199,13 +218,15 @@ class Unroller {
       if (type.form == Type::kText) return;
       document_.fail(node, quote(node.text()) + " has {i}, but is in no repeat");
     }
-    const std::string text = with_round(node.text(), *scope.round);
+    const std::string text = with_round(node.text(), std::to_string(*scope.round));
     node.value = text;
     if (type.form != Type::kInteger) return;
     std::int64_t number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error == std::errc::result_out_of_range)
+      document_.fail(node, text + " does not fit in 64 bits");
     if (error != std::errc() || end != text.data() + text.size())
-      document_.fail(node, quote(text) + " is not a 64-bit integer; only digits may stand by {i}");
+      document_.fail(node, quote(text) + " is not an integer; only digits may stand by {i}");
     node.value = number;
   }
 
@@ -250,7 +271,7 @@ class Unroller {
       return node.value;
     };
     const std::int64_t times = argument("times", kOrdinalType);
-    const std::int64_t first = argument("from", kSizeType);
+    const std::int64_t first = argument("from", kRoundType);
     const std::int64_t stride = argument("by", kSizeType);
     if (steps_ + times > kMaxUnrolledSteps) fail_too_many(outermost_ ? *outermost_ : step);
     const auto [least, most] = std::minmax({first, first + (times - 1) * stride});
@@ -277,7 +298,7 @@ class Unroller {
     result_.folds[name].has_lists = scope.records_lists;
     auto& parts = parts_[name];
     as.value = name + "#" + std::to_string(parts.size() + 1);
-    parts.push_back({{task_round_, parts.size()}, as.text()});
+    parts.push_back({{task_round_, parts.size()}, {as.text(), *scope.round}});
   }
 
   const Document& document_;
@@ -289,19 +310,26 @@ class Unroller {
   std::deque<std::string> new_tasks_;
   std::int32_t task_round_ = 0;  // of the body or hook being copied
   using Order = std::pair<std::int32_t, std::size_t>;
-  std::map<std::string, std::vector<std::pair<Order, std::string>>> parts_;
+  std::map<std::string, std::vector<std::pair<Order, Fold::Part>>> parts_;
 };
 
 }  // namespace
 
 bool needs_unrolling(const Document& document) {
-  std::set<std::string_view> names;
-  if (has_repetition(document.root(), kScenarioType, names)) return true;
-  return std::ranges::any_of(kByTask, [&](std::string_view key) {
-    return std::ranges::any_of(section(document, key), [&names](const Node& entry) {
-      return is_pattern(entry.key) && !names.contains(entry.key);
-    });
-  });
+  if (any_within(document.root(), kScenarioType, repeats)) return true;
+  // A body or a hook for "T{i}" is a pattern, unless other steps start tasks of such names.
+  bool has_pattern = false;
+  bool is_literal = any_within(document.root().at("steps"), kStepsType, starts_a_pattern);
+  const auto note = [&](bool is_for_pattern, const Node& steps) {
+    has_pattern = has_pattern || is_for_pattern;
+    is_literal = is_literal || (!is_for_pattern && any_within(steps, kStepsType, starts_a_pattern));
+  };
+  for (const std::string_view key : kByTask) {
+    for (const Node& entry : section(document, key)) note(is_pattern(entry.key), entry);
+  }
+  for (const Node& hook : section(document, "hooks"))
+    note(is_hook_for_pattern(hook), hook.at("steps"));
+  return has_pattern && !is_literal;
 }
 
 Unrolling unroll(Document& document) {

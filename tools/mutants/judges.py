@@ -13,7 +13,7 @@ from mutant import Mistake
 
 _SECONDS_FOR_A_SCENARIO = 3
 # Many times what they take on the real library.
-_SECONDS_TO_EXPLORE = 600
+_SECONDS_TO_SEARCH = 600
 _SECONDS_FOR_UNIT_TESTS = 20
 _MOST_VOID_RUNS = 10  # check then fails the scenario, but not for its answer
 
@@ -44,13 +44,14 @@ class Suite:
         return ""
 
     def fuzz(self, probe: Path, shape: str, count: int) -> bool:
-        done = _run(self._poolprobe, "fuzz", "--shape", shape,
-                    "--count", str(count), "--timeout", "3",
-                    "--subject", shlex.quote(str(probe)),
-                    "--out", probe.parent / "found")
-        if done.returncode > 1:
-            raise Mistake(f"poolprobe fuzz failed:\n{done.stderr}")
-        return done.returncode == 1
+        found = _first_failure(
+            "(DIFFERS)", _SECONDS_TO_SEARCH, self._poolprobe, "fuzz",
+            "--shape", shape, "--count", str(count), "--timeout", "3",
+            "--subject", "exec " + shlex.quote(str(probe)), "--serve",
+            "--out", probe.parent / "found")
+        if found not in ("", "DIFFERS"):
+            raise Mistake(f"poolprobe fuzz ended in {found}")
+        return bool(found)
 
     def _kills(self, probe: Path, scenario: str) -> bool:
         pattern = "*" if scenario == "(cannot start)" else scenario
@@ -93,13 +94,13 @@ def _first_failure(pattern: str, seconds: int, *command: str | Path) -> str:
             return "a crash" if alarm.is_alive() else "a hang"
         finally:
             alarm.cancel()
-            program.kill()
+            program.terminate()  # so that it can end its own children
 
 
 def races(explorer: Path, root: Path) -> str:
     """The races, then the interleavings of each ordinary scenario."""
     def explore(*arguments: str | Path) -> str:
-        return _first_failure(r"FAIL \S*/(\w+/\w+)\.json", _SECONDS_TO_EXPLORE,
+        return _first_failure(r"FAIL \S*/(\w+/\w+)\.json", _SECONDS_TO_SEARCH,
                               explorer, "--brief", *arguments)
     return (explore(root / "probes/races")
             or explore(root / "scenarios", "--expected", root / "expected",

@@ -111,8 +111,6 @@ class _Trial:
                 raise Mistake(f"the mutant {mutant.name} does not compile")
             return "invalid", killer
         if killer:
-            if self.fuzz_count:
-                killer += f"; fuzzer: {self.by_fuzzer(mutant) or 'no'}"
             return "killed", killer
         kind = self.kinds.get(mutant.name, "")
         judge = {"race": self.by_race, "c++": self.by_unit_test}.get(kind)
@@ -129,14 +127,19 @@ class _Trial:
             remark += f" (unit test: {killer})"
         return "SURVIVED", remark
 
+    def line_for(self, mutant: Mutant) -> tuple[str, str]:
+        row, remark = self.fate_of(mutant)
+        if self.fuzz_count and row != "invalid":
+            remark += f"; fuzzer: {self.by_fuzzer(mutant) or 'no'}"
+        return row, f"{mutant.name:40} {row:10} {remark}"
+
     def run(self, title: str, mutants: list[Mutant], jobs: int) -> bool:
         self.by_check(None)
         counts: Counter[str] = Counter()
         with ThreadPoolExecutor(jobs) as pool:
-            for mutant, (row, remark) in zip(mutants,
-                                             pool.map(self.fate_of, mutants)):
+            for row, line in pool.map(self.line_for, mutants):
                 counts[row] += 1
-                print(f"{mutant.name:40} {row:10} {remark}", flush=True)
+                print(line, flush=True)
         killed, survived = counts["killed"], counts["SURVIVED"]
         print(f"\n{title}: {len(mutants) - counts['invalid']} compile. check "
               f"kills {killed}; listed: "

@@ -26,7 +26,7 @@ TEST_F(Fuzz, ACrashIsAFindingAndComparingNothingIsNoPass) {
   EXPECT_THAT(shell("poolprobe fuzz --count 1 --subject 'exec ./crashes'"), Exits(1, "SIGSEGV"));
   write_script("declines", echoing(R"({"unsupported": "everything"})"));
   EXPECT_THAT(shell("poolprobe fuzz --count 3 --subject ./declines"),
-              Exits(2, "3 unsupported", "nothing was compared"));
+              Exits(2, "3 unsupported: everything", "nothing was compared"));
 }
 
 TEST_F(Fuzz, AScenarioDoesNotDependOnThoseBeforeIt) {

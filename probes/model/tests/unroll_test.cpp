@@ -80,9 +80,19 @@ TEST(Unroll, APatternNeedsNoRepeatAndTimesFillsAList) {
 }
 
 TEST(Unroll, WithoutARepeatTheMarkIsPartOfAName) {
-  const Scenario scenario = with_steps(kExecute, R"(, "tasks": {"T{i}": [{"do": "purge"}]})");
+  const Scenario scenario = with_steps(
+      kExecute, R"(, "tasks": {"T{i}": [{"do": "execute", "task": "U{i}"}], "U{i}": []})");
   EXPECT_FALSE(scenario.is_unrolled());
   EXPECT_EQ(scenario.plain["steps"][0]["task"], "T{i}");
+}
+
+TEST(Unroll, APatternServesPaddedNumbersAndAHookNeedsNoRepeat) {
+  const Json plain = with_steps(R"({"do": "execute", "task": "T007", "as": "x"})", R"(,
+      "tasks": {"T{i}": [{"do": "execute", "task": "U{i}"}]},
+      "hooks": [{"on": "before_execute", "task": "U{i}", "steps": [{"do": "purge"}]}])")
+                         .plain;
+  EXPECT_EQ(plain["tasks"]["T007"][0]["task"], "U7");
+  EXPECT_THAT(column(plain["hooks"], "task"), ElementsAre("U7"));
 }
 
 TEST(Unroll, AFixtureKeepsItsRepeats) {
@@ -107,6 +117,8 @@ TEST(Unroll, AMistakeNamesTheTypedLineAndTheRound) {
       {refusal_of(repeated(R"("times": 11)", kExecute), R"(, "tasks": {"T{i}": [], "T1{i}": []})"),
        "fits both"},
       {refusal_of(repeated(R"("times": 3, "by": -1)", kExecute)), "reaches round -1"},
+      {refusal_of(repeated(R"("times": 1)", R"({"do": "run", "task": "T{j}"})")), "only {i} can"},
+      {refusal_of(once, R"(, "semaphores": {"s{i}": 1})"), "cannot have {i}"},
       {refusal_of(repeated(R"("times": 0)", kExecute)), "from 1 to"},
       {refusal_of(repeated(R"("times": 1, "as": "y")", kExecute)), R"(unknown key "as")"},
       {refusal_of(repeated(R"("times": 1)", R"({"do": "sleep", "ms": "{i}*2"})")), "only digits"},
