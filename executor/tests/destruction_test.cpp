@@ -218,5 +218,17 @@ TEST(DestructionOfAPool, WaitsForAWorkerThatLeftBeforeTheLast) {
   EXPECT_TRUE(was_handled);
 }
 
+TEST(DestructionOfAPool, CancelsWhatIsQueuedAfterAFailedStart) {
+  auto pool = Executors::new_fixed_thread_pool(1, [](Task loop) {
+    return ThreadSpec{.body = std::move(loop), .stack_size = std::size_t{1} << 60};
+  });
+  EXPECT_THROW(pool->prestart_core_thread(), ThreadStartException);
+  const FutureTask stranded([] {});
+  pool->get_queue().put(stranded);
+  pool->set_thread_factory(no_threads());
+  pool.reset();
+  EXPECT_TRUE(stranded.is_cancelled());
+}
+
 }  // namespace
 }  // namespace juc

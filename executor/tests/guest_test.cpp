@@ -45,6 +45,21 @@ TEST(Guest, AFactoryThatEndsItsCallersThreadLeavesNoWorkerCounted) {
   EXPECT_EQ(pool.get_worker_count(), 0);
 }
 
+TEST(Guest, AThreadHasTheSystemsStackByDefault) {
+  const auto stack_size = [] {
+    pthread_attr_t attributes;
+    pthread_getattr_np(pthread_self(), &attributes);
+    std::size_t bytes = 0;
+    pthread_attr_getstacksize(&attributes, &bytes);
+    pthread_attr_destroy(&attributes);
+    return bytes;
+  };
+  std::size_t usual = 0;
+  std::jthread([&] { usual = stack_size(); }).join();
+  // glibc may reuse a somewhat larger one.
+  EXPECT_GE(ThreadPoolExecutor({}).submit(stack_size).get(), usual / 4);
+}
+
 TEST(Guest, ASmallStackIsRoundedUp) {
   for (const std::size_t bytes : {1, 4096, 16'384, 20'001}) {
     std::string caught;
@@ -98,8 +113,8 @@ TEST(Guest, AnInheritedPoolRejectsWorkAndCanBeDestroyed) {
         !pool->get_queue().offer(offered) && is_rejected([&] { pool->execute([] {}); }) &&
         is_rejected([&] { timers->schedule([] {}, 0s); }) &&
         is_rejected([&] { pool->get_queue().put([] {}); }) && pool->shutdown_now().empty() &&
-        pool->await_termination(1h) && pool->get_pool_size() == 0 && pool->get_queue().is_empty() &&
-        worker.join();
+        pool->await_termination(1h) && pool->get_pool_size() == 0 &&
+        pool->get_worker_count() == 0 && pool->get_queue().is_empty() && worker.join();
     pool.reset();
     timers.reset();
     return is_right ? 0 : 1;

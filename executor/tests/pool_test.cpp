@@ -127,9 +127,14 @@ TEST(Pool, ARejectionSaysWhy) {
 }
 
 TEST(Pool, InvokeAnyReportsTheCancellationOfItsLastTask) {
-  ThreadPoolExecutor pool({.thread_factory = no_threads()});
+  // The second thread is asked for once the task is queued for good.
+  CountDownLatch queued(2);
+  ThreadPoolExecutor pool({.thread_factory = [&](const Task&) {
+    queued.count_down();
+    return std::nullopt;
+  }});
   const std::jthread stopper([&] {
-    eventually([&] { return pool.get_queue().size() == 1; });
+    queued.await();
     pool.stop_gracefully(0s);
   });
   try {

@@ -131,6 +131,7 @@ TEST(Scheduled, ItsQueueShowsAndGivesUpItsFirstFewInOrder) {
   std::int64_t next = 0;
   for (const TaskInfo& task : queue.snapshot(60)) EXPECT_EQ(task.label.id, next++);
   EXPECT_EQ(next, 60);
+  EXPECT_TRUE(queue.snapshot(0).empty());
   const auto is_odd = [](const Task& task) { return task.label().id % 2 == 1; };
   EXPECT_THAT(ids_of(queue.remove_if(is_odd, 1)), ElementsAre(1));
   EXPECT_THAT(ids_of(queue.remove_if(is_odd, 2)), ElementsAre(3, 5));

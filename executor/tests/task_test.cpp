@@ -118,6 +118,10 @@ TEST(Task, ShowsTheLabelAndFutureOfAFutureTask) {
   EXPECT_FALSE(numbered(1).future());
 }
 
+TEST(Task, HasPriorityZeroUnlessItIsLabelled) {
+  EXPECT_EQ(Task([] {}).label().priority, 0);
+}
+
 // Or two copies of the library in one process would issue the same ones.
 TEST(Ticket, StartsFarFromZero) {
   EXPECT_GT(std::bit_cast<std::uint64_t>(Ticket::issue()), std::uint64_t{1} << 32);

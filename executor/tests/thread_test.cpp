@@ -232,5 +232,24 @@ TEST(StopToken, WakesAnIdleWorkerInAQueueOfYourOwn) {
   EXPECT_TRUE(pool.await_termination(kForever));
 }
 
+TEST(StopToken, ShutdownNowStopsThatOfEveryWorker) {
+  CountDownLatch started(2);
+  Gate gate;
+  std::array<std::stop_token, 2> tokens;
+  ThreadPoolExecutor pool({.core_pool_size = 3});
+  pool.execute(gate.task());  // it asks for none
+  for (std::stop_token& token : tokens) {
+    pool.execute([&] {
+      token = this_thread::get_stop_token();
+      started.count_down();
+      gate.task()();
+    });
+  }
+  started.await();
+  pool.shutdown_now();
+  EXPECT_TRUE(std::ranges::all_of(tokens, &std::stop_token::stop_requested));
+  gate.open();
+}
+
 }  // namespace
 }  // namespace juc

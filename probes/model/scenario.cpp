@@ -3,6 +3,7 @@
 #include "model/cross_check.hpp"
 #include "model/document.hpp"
 #include "model/meaning.hpp"
+#include "model/patterns.hpp"
 #include "model/shape.hpp"
 #include "model/survey.hpp"
 #include "model/unroll.hpp"

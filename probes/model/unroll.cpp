@@ -4,55 +4,12 @@
 #include <deque>
 #include <set>
 
+#include "model/patterns.hpp"
 #include "model/shape.hpp"
 #include "model/survey.hpp"
 
 namespace poolprobe::model {
 namespace {
-
-constexpr std::string_view kByTask[] = {"tasks", "priorities"};
-
-std::string with_round(std::string text, std::string_view number) {
-  for (auto at = text.find(kRound); at != std::string::npos; at = text.find(kRound, at))
-    text.replace(at, kRound.size(), number);
-  return text;
-}
-
-// The digits that stand for `{i}` in `name`; empty if it does not fit the pattern.
-std::string_view digits_in(std::string_view name, const std::string& pattern) {
-  const std::size_t start = pattern.find(kRound);
-  if (!name.starts_with(std::string_view(pattern).substr(0, start))) return {};
-  const std::size_t end = std::min(name.find_first_not_of("0123456789", start), name.size());
-  for (std::size_t length = 1; start + length <= end; ++length) {
-    if (with_round(pattern, name.substr(start, length)) == name) return name.substr(start, length);
-  }
-  return {};
-}
-
-bool is_pattern(std::string_view name) { return name.find(kRound) != std::string_view::npos; }
-
-bool is_hook_for_pattern(const Node& hook) {
-  return hook.find("task") != nullptr && has_round(hook.at("task"));
-}
-
-// Whether `holds` for the node, or for any inside it.
-bool any_within(const Node& node, const Type& type, bool (*holds)(const Node&, const Type&)) {
-  if (holds(node, type)) return true;
-  const Keys keys =
-      type.form == Type::kStep ? find_step(node.at("do").text())->keys : keys_of(type);
-  return std::ranges::any_of(node.children, [&](const Node& child) {
-    return any_within(child, type.item ? *type.item : *find_key(keys, child.key)->type, holds);
-  });
-}
-
-bool repeats(const Node& node, const Type& type) {
-  return type.form == Type::kInteger ? has_round(node)
-                                     : type.form == Type::kStep && node.find("times") != nullptr;
-}
-
-bool starts_a_pattern(const Node& node, const Type& type) {
-  return (type.roles & kStartsTask) != 0 && has_round(node);
-}
 
 // Where in the unrolling a copy is made.
 struct Scope {
@@ -63,6 +20,15 @@ struct Scope {
   Scope in_round(std::int32_t number) const { return {number, depth + 1, records_lists}; }
 };
 
+// A body, a priority or a hook that serves every task of some form of name.
+struct Pattern {
+  std::string_view section;
+  const Node* entry = nullptr;
+  std::string text;
+  Position position;
+  bool is_used = false;
+};
+
 class Unroller {
  public:
   explicit Unroller(const Document& document) : document_(document) {}
@@ -71,19 +37,23 @@ class Unroller {
     const Node& typed = document_.root();
     Node root = shell_of(typed, {});
     for (const Node& member : typed.children) {
-      if (member.key == "steps") {
-        root.children.push_back(main_steps(member));
-      } else if (!is_among(member.key, kByTask) && member.key != "hooks") {
-        root.children.push_back(copy(member, type_of(member.key), {}));
+      if (is_among(member.key, kByTask) || member.key == "hooks") {
+        begin_section(member);
+      } else {
+        refuse_patterns_in(member);
+        root.children.push_back(member.key == "steps" ? main_steps(member)
+                                                      : copy(member, type_of(member.key), {}));
       }
     }
-    for (const std::string_view key : {"pools", "semaphores"}) {
-      for (const Node& entry : section(document_, key)) {
-        if (is_pattern(entry.key))
-          document_.fail_key(entry, "a key of " + quote(key) + " cannot have {i}; list each one");
-      }
+    // A copy may name further tasks.
+    for (; !new_tasks_.empty(); new_tasks_.pop_front()) copy_patterns_for(new_tasks_.front());
+    for (const Pattern& pattern : patterns_) {
+      if (!pattern.is_used)
+        document_.fail_at(pattern.position,
+                          "no step names a task that fits " + quote(pattern.text));
     }
-    add_what_tasks_need(root);
+    for (auto& [key, section] : sections_)
+      root.children.push_back(in_typed_order(std::move(section)));
     for (auto& [name, parts] : parts_) {
       std::ranges::sort(parts, {}, [](const auto& each) { return each.first; });
       for (auto& [order, part] : parts) result_.folds[name].parts.push_back(std::move(part));
@@ -111,72 +81,61 @@ class Unroller {
     return steps;
   }
 
-  // Bodies, priorities and hooks. One whose task has `{i}` is copied for each task so named, and a
-  // copy may name further tasks.
-  void add_what_tasks_need(Node& root) {
-    std::map<std::string, Node> made;
-    std::vector<std::pair<std::string_view, const Node*>> patterns;
-    std::multimap<std::uint32_t, Node> hooks;  // they run in the order typed
-    std::set<std::pair<std::string_view, std::string_view>> listed;
-    for (const std::string_view key : kByTask) {
-      for (const Node& entry : section(document_, key)) {
-        Node& list = made.try_emplace(std::string(key), shell_of(document_.root().at(key), {}))
-                         .first->second;
-        listed.emplace(key, entry.key);
-        if (is_pattern(entry.key)) {
-          patterns.emplace_back(key, &entry);
-        } else {
-          list.children.push_back(copy(entry, *type_of(key).item, {.records_lists = true}));
-        }
-      }
+  void refuse_patterns_in(const Node& member) const {
+    for (const Node& entry : member.children) {
+      if (is_pattern(entry.key))
+        document_.fail_key(entry,
+                           "a key of " + quote(member.key) + " cannot have {i}; list each one");
     }
-    for (const Node& hook : section(document_, "hooks")) {
-      if (is_hook_for_pattern(hook)) {
-        patterns.emplace_back("hooks", &hook);
-      } else {
-        hooks.emplace(hook.position.offset, copy(hook, kHookType, {.records_lists = true}));
-      }
-    }
-    std::set<const Node*> used;
-    for (; !new_tasks_.empty(); new_tasks_.pop_front()) {
-      const std::string& task = new_tasks_.front();
-      std::map<std::string_view, const Node*> matched;
-      for (const auto& [key, typed] : patterns) {
-        spend(*typed, 1);
-        const std::string_view digits = digits_in(task, pattern_of(*typed));
-        if (digits.empty() || listed.contains({key, task})) continue;
-        used.insert(typed);
-        if (std::from_chars(digits.begin(), digits.end(), task_round_).ec != std::errc())
-          document_.fail(*typed, "the number in " + quote(task) + " is past the last round, " +
-                                     std::to_string(kSizeType.max));
-        Node node =
-            copy(*typed, *type_of(key).item, Scope{.records_lists = true}.in_round(task_round_));
-        if (key == "hooks") {
-          hooks.emplace(typed->position.offset, std::move(node));
-          continue;
-        }
-        if (const auto [other, is_first] = matched.emplace(key, typed); !is_first) {
-          document_.fail_key(*typed, "task " + quote(task) + " fits both " + quote(typed->key) +
-                                         " and " + quote(other->second->key));
-        }
-        node.key = task;
-        made.at(std::string(key)).children.push_back(std::move(node));
-      }
-    }
-    for (const auto& [key, typed] : patterns) {
-      if (used.contains(typed)) continue;
-      document_.fail_at(key == "hooks" ? typed->at("task").position : typed->key_position,
-                        "no step names a task that fits " + quote(pattern_of(*typed)));
-    }
-    for (auto& [offset, hook] : hooks) {
-      made.try_emplace("hooks", shell_of(document_.root().at("hooks"), {}))
-          .first->second.children.push_back(std::move(hook));
-    }
-    for (auto& [key, node] : made) root.children.push_back(std::move(node));
   }
 
-  static const std::string& pattern_of(const Node& typed) {
-    return typed.key.empty() ? typed.at("task").text() : typed.key;
+  // Of bodies, priorities or hooks. Copies those for one task, and notes those for a pattern.
+  void begin_section(const Node& typed) {
+    Node& section = sections_[typed.key] = shell_of(typed, {});
+    for (const Node& entry : typed.children) {
+      listed_.emplace(typed.key, entry.key);
+      if (is_pattern(entry.key)) {
+        patterns_.push_back({typed.key, &entry, entry.key, entry.key_position});
+      } else if (typed.key == "hooks" && is_hook_for_pattern(entry)) {
+        patterns_.push_back(
+            {typed.key, &entry, entry.at("task").text(), entry.at("task").position});
+      } else {
+        section.children.push_back(copy(entry, *type_of(typed.key).item, {.records_lists = true}));
+      }
+    }
+  }
+
+  void copy_patterns_for(const std::string& task) {
+    std::map<std::string_view, const Pattern*> fitted;  // by section
+    for (Pattern& pattern : patterns_) {
+      spend(*pattern.entry, 1);
+      const std::string_view digits = digits_in(task, pattern.text);
+      if (digits.empty() || listed_.contains({pattern.section, task})) continue;
+      pattern.is_used = true;
+      if (std::from_chars(digits.begin(), digits.end(), task_round_).ec != std::errc())
+        document_.fail_at(pattern.position,
+                          "the number in " + quote(task) + " is too large for a round");
+      Node node = copy(*pattern.entry, *type_of(pattern.section).item,
+                       Scope{.records_lists = true}.in_round(task_round_));
+      if (pattern.section != "hooks") {
+        node.key = task;
+        if (const auto [other, is_first] = fitted.emplace(pattern.section, &pattern); !is_first) {
+          document_.fail_at(pattern.position, "task " + quote(task) + " fits both " +
+                                                  quote(pattern.text) + " and " +
+                                                  quote(other->second->text));
+        }
+      }
+      sections_.at(pattern.section).children.push_back(std::move(node));
+    }
+  }
+
+  // Hooks run in that order.
+  static Node in_typed_order(Node section) {
+    std::multimap<std::uint32_t, Node> by_place;
+    for (Node& entry : std::exchange(section.children, {}))
+      by_place.emplace(std::uint32_t{entry.position.offset}, std::move(entry));
+    for (auto& [offset, entry] : by_place) section.children.push_back(std::move(entry));
+    return section;
   }
 
   // The node without its children.
@@ -306,6 +265,9 @@ class Unroller {
   std::size_t steps_ = 0;
   std::size_t bytes_ = 0;
   const Node* outermost_ = nullptr;  // of the repeats being unrolled
+  std::map<std::string_view, Node> sections_;
+  std::set<std::pair<std::string_view, std::string_view>> listed_;  // section and task, as typed
+  std::vector<Pattern> patterns_;
   std::set<std::string> tasks_;
   std::deque<std::string> new_tasks_;
   std::int32_t task_round_ = 0;  // of the body or hook being copied
@@ -314,23 +276,6 @@ class Unroller {
 };
 
 }  // namespace
-
-bool needs_unrolling(const Document& document) {
-  if (any_within(document.root(), kScenarioType, repeats)) return true;
-  // A body or a hook for "T{i}" is a pattern, unless other steps start tasks of such names.
-  bool has_pattern = false;
-  bool is_literal = any_within(document.root().at("steps"), kStepsType, starts_a_pattern);
-  const auto note = [&](bool is_for_pattern, const Node& steps) {
-    has_pattern = has_pattern || is_for_pattern;
-    is_literal = is_literal || (!is_for_pattern && any_within(steps, kStepsType, starts_a_pattern));
-  };
-  for (const std::string_view key : kByTask) {
-    for (const Node& entry : section(document, key)) note(is_pattern(entry.key), entry);
-  }
-  for (const Node& hook : section(document, "hooks"))
-    note(is_hook_for_pattern(hook), hook.at("steps"));
-  return has_pattern && !is_literal;
-}
 
 Unrolling unroll(Document& document) {
   auto [root, unrolling] = Unroller(document).run();

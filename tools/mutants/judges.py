@@ -3,9 +3,9 @@ from __future__ import annotations
 
 import json
 import re
+import select
 import shlex
 import subprocess
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from mutant import Mistake
 _SECONDS_FOR_A_SCENARIO = 3
 # Many times what they take on the real library.
 _SECONDS_TO_SEARCH = 600
-_SECONDS_FOR_UNIT_TESTS = 20
+_SECONDS_FOR_A_UNIT_TEST = 45
 _MOST_VOID_RUNS = 10  # check then fails the scenario, but not for its answer
 
 
@@ -78,22 +78,23 @@ class Suite:
         return [each for each in results if each["status"] == "failed"]
 
 
-def _first_failure(pattern: str, seconds: int, *command: str | Path) -> str:
-    """Stops the program at the first line that tells of a failure."""
-    with subprocess.Popen(command, text=True, errors="replace",
-                          stdout=subprocess.PIPE,
+def _first_failure(pattern: str, patience: int, *command: str | Path) -> str:
+    """Stops the program at the first line that tells of a failure.
+
+    It hangs if it prints nothing for `patience` seconds.
+    """
+    with subprocess.Popen(command, stdout=subprocess.PIPE, bufsize=0,
                           stderr=subprocess.DEVNULL) as program:
-        alarm = threading.Timer(seconds, program.kill)
-        alarm.start()
+        assert program.stdout
         try:
-            for line in program.stdout or []:
+            while select.select([program.stdout], [], [], patience)[0]:
+                line = program.stdout.readline().decode(errors="replace")
+                if not line:
+                    return "a crash" if program.wait() != 0 else ""
                 if found := re.match(pattern, line):
                     return found[1]
-            if program.wait() == 0:
-                return ""
-            return "a crash" if alarm.is_alive() else "a hang"
+            return "a hang"
         finally:
-            alarm.cancel()
             program.terminate()  # so that it can end its own children
 
 
@@ -108,5 +109,5 @@ def races(explorer: Path, root: Path) -> str:
 
 
 def unit_tests(tests: Path) -> str:
-    return _first_failure(r"\[  FAILED  \] (\S+)", _SECONDS_FOR_UNIT_TESTS,
-                          tests, "--gtest_brief=1", "--gtest_fail_fast")
+    return _first_failure(r"\[  FAILED  \] (\S+)", _SECONDS_FOR_A_UNIT_TEST,
+                          tests, "--gtest_fail_fast")

@@ -146,9 +146,10 @@ class _Trial:
               + ", ".join(f"{counts[kind]} {kind}" for kind in reasons.KINDS)
               + f"; {survived} survive with no reason.")
         if due := killed + survived + counts["missed"]:
+            others = counts["c++"] + counts["unchecked"]
             print(f"check kills {killed / due:.1%} of those that it should, "
-                  f"or {killed / (due + counts['c++']):.1%} counting what "
-                  "only C++ has.\n")
+                  f"or {killed / (due + others):.1%} counting c++ and "
+                  "unchecked.\n")
         return survived == 0
 
 

@@ -6,7 +6,7 @@ from typing import Collection
 
 from mutant import Mistake
 
-KINDS = ("equivalent", "speed", "race", "c++", "missed")
+KINDS = ("equivalent", "speed", "race", "c++", "unchecked", "missed")
 
 
 def read(file: Path, names: Collection[str]) -> dict[str, str]:

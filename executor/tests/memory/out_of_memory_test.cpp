@@ -95,13 +95,27 @@ TEST(OutOfMemory, AGracefulStopCancelsWhatItCannotList) {
 }
 
 TEST(OutOfMemory, SoDoesOneOfAScheduledPoolThatIsHidden) {
-  with_each_allocation_failing([](Futures& futures) {
-    const auto timers = Executors::new_single_thread_scheduled_executor(no_threads());
-    for (int i = 0; i < 5; ++i)
-      despite_failure([&] { futures.push_back(timers->schedule([] {}, 1h)); });
-    timers->stop_gracefully(0s);
-    if (!std::ranges::all_of(futures, &AnyFuture::is_cancelled)) std::abort();
-  });
+  for (const int count : {1, 5}) {
+    with_each_allocation_failing([count](Futures& futures) {
+      const auto timers = Executors::new_single_thread_scheduled_executor(no_threads());
+      for (int i = 0; i < count; ++i)
+        despite_failure([&] { futures.push_back(timers->schedule([] {}, 1h)); });
+      const bool terminated = timers->stop_gracefully(0s).terminated;
+      if (!terminated || !std::ranges::all_of(futures, &AnyFuture::is_cancelled)) std::abort();
+    });
+  }
+}
+
+TEST(OutOfMemory, ShutdownNowSaysThatItHasNoList) {
+  ThreadPoolExecutor pool({.thread_factory = no_threads()});
+  pool.execute([] {});
+  testing::internal::CaptureStderr();
+  keeps_failing = false;
+  allocations_left = 0;
+  const bool is_empty = pool.shutdown_now().empty();
+  has_failed = false;
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::HasSubstr("no memory for its list"));
+  EXPECT_TRUE(is_empty);
 }
 
 TEST(OutOfMemory, ADestructorDoesNotWaitBehindTimers) {

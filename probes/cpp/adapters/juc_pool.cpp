@@ -162,6 +162,7 @@ FuturePtr JucPool::completion_submit(Job job) {
 }
 
 std::optional<JobId> JucPool::completion_poll(Timeout timeout) {
+  if (timeout == kForever) return completions_.take().label().id;
   const auto future = timeout ? completions_.poll_for(*timeout) : completions_.poll();
   return future ? std::optional(future->label().id) : std::nullopt;
 }
@@ -190,12 +191,16 @@ bool JucPool::queue_remove(JobId job, Future* future) {
 bool JucPool::offer(Job job, Timeout timeout) {
   juc::Task task = task_of(std::move(job));
   juc::BlockingQueue& queue = executor_->get_queue();
-  return timeout ? queue.offer_for(task, *timeout) : queue.offer(task);
+  if (timeout != kForever) return timeout ? queue.offer_for(task, *timeout) : queue.offer(task);
+  queue.put(std::move(task));
+  return true;
 }
 
 std::optional<JobId> JucPool::poll(Timeout timeout) {
   juc::BlockingQueue& queue = executor_->get_queue();
-  const juc::Task task = timeout ? queue.poll_for(*timeout) : queue.poll();
+  const juc::Task task = !timeout              ? queue.poll()
+                         : timeout == kForever ? queue.take()
+                                               : queue.poll_for(*timeout);
   return task ? std::optional(task.label().id) : std::nullopt;
 }
 

@@ -3,14 +3,20 @@
 namespace poolprobe::runner {
 namespace {
 
+// A last argument that the scenario leaves out is left to the constructor's default.
+template <class Queue, class Last, class... First>
+std::unique_ptr<juc::BlockingQueue> make_queue(std::optional<Last> last, First... first) {
+  return last ? std::make_unique<Queue>(first..., *last) : std::make_unique<Queue>(first...);
+}
+
 std::unique_ptr<juc::BlockingQueue> make_plain_queue(Context& context) {
   const std::string kind = context.queue();
-  const int capacity = context.capacity().value_or(juc::BlockingQueue::kUnbounded);
-  const bool fair = context.fair();
-  if (kind == "linked") return std::make_unique<juc::LinkedBlockingQueue>(capacity);
-  if (kind == "array") return std::make_unique<juc::ArrayBlockingQueue>(capacity, fair);
-  if (kind == "synchronous") return std::make_unique<juc::SynchronousQueue>(fair);
-  return std::make_unique<juc::PriorityBlockingQueue>(capacity);
+  const std::optional<int> capacity = context.capacity();
+  const std::optional<bool> fair = context.fair() ? std::optional(true) : std::nullopt;
+  if (kind == "linked") return make_queue<juc::LinkedBlockingQueue>(capacity);
+  if (kind == "array") return make_queue<juc::ArrayBlockingQueue>(fair, capacity.value_or(0));
+  if (kind == "synchronous") return make_queue<juc::SynchronousQueue>(fair);
+  return make_queue<juc::PriorityBlockingQueue>(capacity);
 }
 
 class HookedQueue final : public juc::ForwardingQueue {

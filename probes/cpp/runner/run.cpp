@@ -18,7 +18,7 @@ Run::Run(const Json& scenario, const PoolMaker& make_pool, Environment& environm
   collect_names(scenario.at("steps"));
   for (const Json& body : scenario.at("tasks")) collect_names(body);
   for (const Json& hook : scenario.at("hooks")) {
-    hooks_[hook.at("on")].push_back(&hook);
+    hooks_[hook.at("on")][hook.value("task", "")].push_back(&hook);
     collect_names(hook.at("steps"));
   }
   for (auto& [key, slot] : slots_) {

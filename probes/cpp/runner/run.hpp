@@ -86,7 +86,7 @@ class Run {
   void sleep(juc::Duration length);
 
   void run_steps(const Json& steps, Scope& scope);
-  // Runs the hooks on `point`. A null `pool` or `task` matches any.
+  // Runs the hooks on `point`. `pool` and `task` are null for a point that has none.
   void run_hooks(const std::string& point, const PoolSlot* pool, const std::string* task,
                  Scope& scope);
 
@@ -108,7 +108,9 @@ class Run {
   std::vector<std::string> task_names_;
   std::map<std::string, juc::CountDownLatch> gates_;
   std::map<std::string, juc::Semaphore> semaphores_;
-  std::map<std::string, std::vector<const Json*>> hooks_;
+  // By point, then by task, where "" stands for any. A pattern may have made one for each of
+  // thousands.
+  std::map<std::string, std::map<std::string, std::vector<const Json*>>> hooks_;
   std::map<std::string, PoolSlot> slots_;  // the main pool's key is ""
   Actor* main_ = nullptr;
 

@@ -106,10 +106,14 @@ void Run::run_hooks(const std::string& point, const PoolSlot* pool, const std::s
   if (hooks == hooks_.end()) return;
   scope.place = "in the " + point + " hook";
   scope.repeats = true;
-  for (const Json* hook : hooks->second) {
+  std::set<const Json*> fitting;  // their addresses are in the order listed
+  for (const std::string& key : {std::string(), task != nullptr ? *task : ""}) {
+    if (const auto found = hooks->second.find(key); found != hooks->second.end())
+      fitting.insert(found->second.begin(), found->second.end());
+  }
+  for (const Json* hook : fitting) {
     if (scope.verdict != Scope::kGoOn) return;
     if (pool != nullptr && &slot_of(*hook) != pool) continue;
-    if (task != nullptr && hook->value("task", *task) != *task) continue;
     const int call = with_records([&](Records& all, auto&) { return ++all.hook_matches[hook]; });
     if (is_selected(*hook, "calls", call)) run_steps(hook->at("steps"), scope);
   }
