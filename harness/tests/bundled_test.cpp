@@ -1,5 +1,6 @@
 // The bundled corpus: its page, the documented runs, and an installed copy.
 #include "harness/suite/documented.hpp"
+#include "harness/suite/steps.hpp"
 #include "harness/tests/workspace.hpp"
 
 namespace poolprobe {
@@ -24,6 +25,27 @@ TEST_F(Bundled, TheBehaviourPageIsCurrent) {
   EXPECT_TRUE(shell("poolprobe list --markdown").out ==
               read_text(POOLPROBE_SOURCE_DIR "/docs/behaviours.md"))
       << "run: poolprobe list --markdown > docs/behaviours.md";
+}
+
+// Many pools start their core threads, and allocate their queues, at once. The runner can hold only
+// those with a factory to its limit on threads, and only they can run a `new_thread` hook.
+TEST_F(Bundled, NoScenarioCanMakeAPoolExhaustTheMachine) {
+  constexpr int kMostThreads = 300;
+  const Corpus corpus({});
+  for (const Entry& entry : corpus.entries()) {
+    const Json& plain = entry.scenario.plain;
+    Json pools = plain["pools"];
+    pools[""] = plain["pool"];
+    for (const Json& pool : pools) {
+      EXPECT_LE(pool.value("core", 0), kMostThreads) << entry.id;
+      EXPECT_LE(pool.value("capacity", 0), 1'000'000) << entry.id;
+    }
+    const bool needs_a_factory = std::any_of(plain["hooks"].begin(), plain["hooks"].end(),
+                                             [](auto& hook) { return hook["on"] == "new_thread"; });
+    for_each_step(entry.scenario, [&](const Json& step) {
+      EXPECT_TRUE(needs_a_factory || step.value("core", 0) <= kMostThreads) << entry.id;
+    });
+  }
 }
 
 TEST_F(Bundled, TheProbeBinariesPrintThePublishedTranscript) {

@@ -48,9 +48,10 @@ TEST(Comparison, PointsIntoALongList) {
   actual[500] = 77;
   EXPECT_EQ(difference_of(expected, actual)->field, "after[500]");
   actual.push_back(1);
-  const std::string shown = shown_values(*difference_of(expected, actual)).second;
-  EXPECT_THAT(shown, HasSubstr("1,77,1"));
-  EXPECT_LT(shown.size(), 1000);
+  const Difference longer = *difference_of(expected, actual);
+  EXPECT_EQ(longer.field, "after[500]");
+  EXPECT_EQ(shown_values(longer).second, "77");
+  EXPECT_EQ(longer.lists->actual_size, 1001U);
 }
 
 TEST(Comparison, AMissingFieldIsRemovedOnlyFromObserveSteps) {
