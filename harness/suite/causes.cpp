@@ -19,6 +19,11 @@ std::size_t steps_in(const Result& result) {
   return steps;
 }
 
+bool is_quick(const Result& result) {
+  constexpr std::size_t kMostSteps = 100;
+  return !is_timed(*result.scenario) && steps_in(result) <= kMostSteps;
+}
+
 VariationSet with(VariationSet set, std::size_t variation) {
   set.insert(variation);
   return set;
@@ -107,7 +112,7 @@ class Search {
       if (result.status == Status::failed || result.status == Status::known_failure) {
         // Not one that agrees with Java, and fails only for being on a list.
         if (result.difference || !result.answer.observed()) failures_.emplace_back(result);
-      } else if (result.compared && !is_timed(*result.scenario)) {
+      } else if (result.compared && is_quick(result)) {
         agreeing_.push_back(&result);
       }
     }
@@ -122,7 +127,11 @@ class Search {
   // A pool has the same traits in every scenario. So each round adopts the variations that, beside
   // those adopted before, reproduce some of what is still unexplained; the most fruitful first.
   Causes run() {
-    for (bool has_grown = true; has_grown && unexplained() > 0;) has_grown = adopt_another();
+    // What the quick failures show explains most of the slow ones too, without a search.
+    for (const bool only_quick : {true, false}) {
+      while (unexplained() > 0 && adopt_another(only_quick)) {
+      }
+    }
     on_each_unexplained([this](Failure& failure) { failure.try_each_alone(adopted_); });
     return summary();
   }
@@ -145,10 +154,11 @@ class Search {
     run_jobs(jobs, width_);
   }
 
-  bool adopt_another() {
+  bool adopt_another(bool only_quick) {
     const VariationSet base(adopted_.begin(), adopted_.end());
     std::vector<std::atomic<std::size_t>> gains(variations().size());
     on_each_unexplained([&](Failure& failure) {
+      if (only_quick && !is_quick(failure.result())) return;
       for (std::size_t each = 0; each < gains.size(); ++each) {
         if (base.contains(each) || refuted_.contains(each)) continue;
         gains[each] += failure.is_reproduced_by(with(base, each)) ? 1 : 0;
@@ -160,13 +170,14 @@ class Search {
     }
     // Several at once, since a round is costly; each must still explain something of its own.
     const std::size_t adopted_before = adopted_.size();
-    for (const auto& [gain, variation] : by_gain) consider(base, variation);
+    for (const auto& [gain, variation] : by_gain) consider(base, variation, only_quick);
     return adopted_.size() > adopted_before;
   }
 
-  void consider(const VariationSet& base, std::size_t variation) {
+  void consider(const VariationSet& base, std::size_t variation, bool only_quick) {
     const auto is_gained = [&](Failure& failure) {
-      return !failure.is_explained() && failure.is_reproduced_by(with(base, variation));
+      return !failure.is_explained() && (!only_quick || is_quick(failure.result())) &&
+             failure.is_reproduced_by(with(base, variation));
     };
     const auto gain = static_cast<std::size_t>(std::ranges::count_if(failures_, is_gained));
     if (gain == 0) return;
