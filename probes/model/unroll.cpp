@@ -149,7 +149,8 @@ class Unroller {
   }
 
   void spend(const Node& typed, std::size_t bytes) {
-    if ((bytes_ += bytes) <= kMaxUnrolledMib << 20) return;
+    bytes_ += bytes;
+    if (bytes_ <= kMaxUnrolledMib << 20) return;
     document_.fail(typed, "unrolled, the scenario is larger than the limit of " +
                               std::to_string(kMaxUnrolledMib) + " MiB");
   }
