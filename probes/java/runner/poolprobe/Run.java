@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
@@ -19,6 +20,8 @@ import java.util.function.Supplier;
  * java.util.concurrent they leave a thread's interrupt flag and park permit alone.
  */
 final class Run {
+  private static final int USUAL_JITTERS = 500;
+
   final Node scenario;
   final Supplier<Adapter> adapters;
 
@@ -45,6 +48,7 @@ final class Run {
   private final Map<String, Task> tasks = new ConcurrentHashMap<>();
   private final Thread supervisor = Thread.currentThread();
   private final Random jitter;
+  private final AtomicInteger jitters = new AtomicInteger();
   private volatile JsonObject answer;
 
   Run(Node scenario, Supplier<Adapter> adapters) {
@@ -110,9 +114,10 @@ final class Run {
     return step.has("timeout_ms") ? timed(step, timed) : untimed.call();
   }
 
-  /** Spins, because a sleeping thread would look settled. */
+  /** Spins, because a sleeping thread would look settled. Late in a long run it seldom does. */
   void jitter() {
-    if (jitter != null && jitter.nextBoolean()) {
+    if (jitter != null
+        && jitter.nextInt(jitters.incrementAndGet() <= USUAL_JITTERS ? 2 : 50) == 0) {
       long end = System.nanoTime() + jitter.nextInt(300_000);
       while (System.nanoTime() - end < 0) {
         Thread.onSpinWait();
