@@ -29,6 +29,18 @@ VariationSet with(VariationSet set, std::size_t variation) {
   return set;
 }
 
+// Whether adding the variation makes the scenario fail. Every time, since `base` may make it racy.
+bool is_spoilt_by(std::size_t variation, const VariationSet& base, const Result& result) {
+  constexpr int kRuns = 8;
+  const auto fails = [&result](const VariationSet& set) {
+    return run_varied(set, result).status == Status::failed;
+  };
+  for (int run = 0; run < kRuns; ++run) {
+    if (!fails(with(base, variation)) || fails(base)) return false;
+  }
+  return true;
+}
+
 // One failure, and what has been tried on it. One thread at a time works on each.
 class Failure {
  public:
@@ -205,10 +217,7 @@ class Search {
     jobs.reserve(agreeing_.size());
     for (const Result* result : agreeing_) {
       jobs.push_back({false, [&, result] {
-                        const auto fails = [&](const VariationSet& set) {
-                          return run_varied(set, *result).status == Status::failed;
-                        };
-                        contradictions += fails(with(base, variation)) && !fails(base) ? 1 : 0;
+                        contradictions += is_spoilt_by(variation, base, *result) ? 1 : 0;
                         return contradictions <= gain / 2;
                       }});
     }

@@ -13,13 +13,15 @@ class CausesOfFailure : public Workspace {
 };
 
 TEST_F(CausesOfFailure, OpenEveryReport) {
-  const Output output =
-      check_varied("shutdown_stops,reuses_idle", "admission shutdown --json r.json --html r.html");
+  // Not shutdown/right_after_execute, in which a shutdown that drops the queue races with a worker.
+  const Output output = check_varied("shutdown_stops,reuses_idle",
+                                     "admission 'shutdown/[!r]*' --json r.json --html r.html");
   EXPECT_THAT(output.out, testing::StartsWith("2 causes explain"));
   EXPECT_THAT(output,
               Exits(1, "as shutdown_now does: ", "cause    the pool gives a task to an idle"));
   EXPECT_THAT(text_of("r.html"), HasSubstr("<li>drops its queue"));
   const Json report = Json::parse(text_of("r.json"));
+  ASSERT_EQ(report["causes"].size(), 2U);
   EXPECT_EQ(report["causes"][0]["name"], "shutdown_stops");
   EXPECT_EQ(report["causes"][1]["name"], "reuses_idle");
   EXPECT_EQ(report["unexplained"], Json::array());
