@@ -183,12 +183,17 @@ std::optional<std::string> Settler::find_restless_thread(pid_t ignored) {
   for (Watched* thread : unknown) thread->begin_look();
   if (std::erase_if(threads_, [](const auto& entry) { return entry.second->has_ended(); }) > 0)
     return "";
-  for (Watched* thread : unknown) {
-    if (!thread->is_asleep(*this)) return thread->name();
+  const auto find_awake = [&] {
+    return std::ranges::find_if(unknown, [this](Watched* each) { return !each->is_asleep(*this); });
+  };
+  auto awake = find_awake();
+  if (awake == unknown.end() && pass_global_lock_) {
+    // If the lock is held, its holder must run before this returns, and the look shows that. If it
+    // is free, passing it wakes any thread that still waits for it.
+    pass_global_lock_();
+    awake = find_awake();
   }
-  // If the lock is held, its holder must run before this returns, and the look shows that. If it
-  // is free, nobody waits for it: its release would have woken one of them.
-  if (pass_global_lock_) pass_global_lock_();
+  if (awake != unknown.end()) return (*awake)->name();
   bool is_at_rest = true;
   for (Watched* thread : held) {
     if (thread->is_still_held()) continue;

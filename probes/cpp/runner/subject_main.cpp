@@ -7,6 +7,7 @@
 #include <iostream>
 #include <random>
 #include <thread>
+#include <utility>
 
 #include "runner/run.hpp"
 #include "runner/settling.hpp"
@@ -143,7 +144,16 @@ class RealEnvironment final : public Environment {
     // The look at the timers ran in this thread, and took the pool's locks.
     if (settler_.find_restless_thread() || is_settling_ || is_over_ || run_.progress() != before)
       return false;
+    if (!has_been_stuck_for_long(before)) return true;
     abort("error", "stuck: " + run_.describe_waits());
+  }
+
+  // A thread that waits for a runtime's global lock also wakes by itself, every 5 ms in Python. So
+  // the verdict, which ends the run, must still hold after that.
+  bool has_been_stuck_for_long(std::uint64_t progress) {
+    constexpr double kLongerThanAGlobalLockWait = 20;
+    if (std::exchange(stuck_at_progress_, progress) != progress) stuck_since_ = milliseconds();
+    return !options_.pass_global_lock || milliseconds() - stuck_since_ > kLongerThanAGlobalLockWait;
   }
 
   const SubjectOptions& options_;
@@ -153,6 +163,8 @@ class RealEnvironment final : public Environment {
   std::atomic<bool> has_answer_{false};
   std::atomic<bool> is_over_{false};
   std::atomic<std::size_t> at_start_line_{0};
+  std::optional<std::uint64_t> stuck_at_progress_;
+  double stuck_since_ = 0;
   Settler settler_;
   juc::Semaphore calls_for_supervisor_{0};
   Json answer_;
