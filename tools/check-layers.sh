@@ -22,7 +22,7 @@ layers() {
   done
 }
 
-layers executor/src '' os tasks threads futures queues pools
+layers executor/src '' os tasks threads futures queues pools stages
 layers harness harness/ system subjects suite reports commands fuzz
 forbid executor 'model/|runner/|adapters/|c/|harness/|tools/'
 forbid probes 'harness/|tools/'

@@ -11,7 +11,8 @@ namespace poolprobe {
 inline const std::map<std::string, fuzz::Shape> kShapes{{"mixed", fuzz::Shape::mixed},
                                                         {"plain", fuzz::Shape::plain},
                                                         {"wide", fuzz::Shape::wide},
-                                                        {"timed", fuzz::Shape::timed}};
+                                                        {"timed", fuzz::Shape::timed},
+                                                        {"graph", fuzz::Shape::graph}};
 
 struct FuzzOptions {
   std::uint64_t seed = 1;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "model/language.hpp"
+
 namespace poolprobe::fuzz {
 namespace {
 
@@ -133,7 +135,7 @@ void add_halving_edits(const Json& fixture, std::vector<Edit>& edits) {
 // Whether `name` is among `names`, where `{i}` on either side stands for any ending.
 bool is_named(const std::string& name, const std::set<std::string>& names) {
   return names.contains(name) || std::ranges::any_of(names, [&name](const std::string& other) {
-           const std::size_t stem = std::min(name.find("{i}"), other.find("{i}"));
+           const std::size_t stem = std::min(name.find(model::kRound), other.find(model::kRound));
            return stem != std::string::npos && name.substr(0, stem) == other.substr(0, stem);
          });
 }
@@ -174,7 +176,8 @@ std::vector<Edit> edits_of(const Json& fixture) {
     erase_items(draft, [](const Json& item) { return does(item, "observe"); });
   });
   add_halving_edits(fixture, edits);
-  const std::set<std::string> names = names_in(fixture, {"task", "tasks", "thread", "pool"});
+  const std::set<std::string> names =
+      names_in(fixture, {"task", "tasks", "thread", "pool", "stage"});
   for (auto name = names.rbegin(); name != names.rend(); ++name) {
     edits.emplace_back([name = *name](Json& draft) { erase_name(draft, name); });
   }

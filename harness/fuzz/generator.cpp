@@ -99,6 +99,7 @@ Json constructor_trial(Dice& dice) {
 
 Shape shape_of(Shape asked, std::uint64_t number) {
   if (asked != Shape::mixed) return asked;
+  if (number % 10 == 3) return Shape::graph;
   return number % 10 == 0 ? Shape::wide : number % 50 == 25 ? Shape::timed : Shape::plain;
 }
 
@@ -111,6 +112,8 @@ Scenario generate(std::uint64_t seed, std::uint64_t number, Shape shape) {
                        write_crowd})(draft);
   } else if (shape == Shape::timed) {
     draft.dice.one_of({write_timeouts, write_timeouts, write_keep_alives, write_series})(draft);
+  } else if (shape == Shape::graph) {
+    write_graph(draft);
   } else if (draft.dice.percent(1)) {
     draft.scenario = constructor_trial(draft.dice);
   } else {

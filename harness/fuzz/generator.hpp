@@ -7,7 +7,7 @@
 
 namespace poolprobe::fuzz {
 
-enum class Shape { mixed, plain, wide, timed };
+enum class Shape { mixed, plain, wide, timed, graph };
 
 // What scenario `number` is: never `mixed`.
 Shape shape_of(Shape asked, std::uint64_t number);

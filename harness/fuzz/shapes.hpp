@@ -16,6 +16,9 @@ void write_timeouts(Sheet& sheet);
 void write_keep_alives(Sheet& sheet);
 void write_series(Sheet& sheet);
 
+// Stages that depend on one another in every way.
+void write_graph(Sheet& sheet);
+
 // Milliseconds near where 32 or 64 bits of some unit overflow.
 inline std::int64_t huge_millis(Dice& dice) {
   constexpr std::int64_t kMost = std::numeric_limits<std::int64_t>::max();

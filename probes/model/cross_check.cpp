@@ -40,6 +40,7 @@ class CrossChecker {
     require_all(kNeedsFuture, named(kMakesFuture), "task",
                 "has no future: no step submits or schedules it");
     require_all(kNeedsTimer, named(kMakesTimer), "task", "has no delay: no step schedules it");
+    require_all(kNeedsStage, named(kMakesStage), "stage", "is made by no step");
   }
 
   void check_priorities() const {

@@ -34,6 +34,11 @@ std::vector<std::string_view> step_names() {
   return names;
 }
 
+std::vector<std::string_view> exclusive_keys(const Step& step) {
+  if (step.takes_one_argument) return names_of(step.arguments);
+  return {step.needs_one_of.begin(), step.needs_one_of.end()};
+}
+
 Keys keys_of(const Type& type, const Json& value) {
   if (type.form != Type::kStep) return keys_of(type);
   return find_step(value.at("do").get_ref<const std::string&>())->keys;

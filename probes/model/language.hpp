@@ -39,6 +39,8 @@ enum Role : unsigned {
   kNamesThread = 1U << 11,
   kNeedsThread = 1U << 12,
   kNamesWorkers = 1U << 13,
+  kMakesStage = 1U << 14,
+  kNeedsStage = 1U << 15,
 };
 
 inline constexpr unsigned kStartsTask = kHandsOver | kRunsDirectly | kMakesFuture;
@@ -50,7 +52,11 @@ struct Word {
   // For a field.
   bool is_boolean = false;
   std::string_view needs_hook;  // the hook point without which a runner cannot know it
+  // For a stage's op.
+  int sources = 0;
 };
+
+inline constexpr int kAnyNumber = -1;
 
 struct Key;
 using Keys = std::span<const Key>;
@@ -113,6 +119,7 @@ struct Step {
   std::string_view waits_for;  // completes "main waits for ..."; {KEY} stands for that argument
   int timeouts = 1;            // how many times in a row it may wait for its `timeout_ms`
   unsigned effects = 0;
+  Names needs_one_of;     // arguments of which it has exactly one
   std::vector<Key> keys;  // "do", the arguments and the keys that steps share
 };
 
@@ -142,6 +149,7 @@ inline constexpr Type kOrdinalsType{
     .form = Type::kList, .min = 1, .item = &kOrdinalType, .distinct = true};
 inline constexpr Type kStepType{.form = Type::kStep, .noun = "step"};
 inline constexpr Type kStepsType{.form = Type::kList, .min = 1, .item = &kStepType};
+inline constexpr Type kNeededStageType{.form = Type::kName, .roles = kNeedsStage};
 inline constexpr Key kNoteKey{.name = "note",
                               .type = &kTextType,
                               .meaning = "a remark; runners never see it",
@@ -156,9 +164,11 @@ extern const Type kQueueKindType;
 extern const Type kPolicyType;
 extern const Type kHookPointType;
 extern const Type kFieldType;
+extern const Type kStageOpType;
 
 const std::vector<StepGroup>& step_groups();
 Keys shared_step_keys();
+std::vector<Step> stage_steps();
 
 // Look-ups. The first three give null for an unknown name.
 const Step* find_step(std::string_view name);
@@ -166,6 +176,9 @@ const Key* find_key(Keys keys, std::string_view name);
 const Word* find_word(const Type& type, std::string_view name);
 std::vector<std::string_view> step_names();
 inline Keys keys_of(const Type& type) { return {type.keys, type.key_count}; }
+
+// The arguments of which a step must have exactly one; empty if there are none such.
+std::vector<std::string_view> exclusive_keys(const Step& step);
 
 // The keys, of steps and pools, whose values are lengths of time.
 std::vector<std::string_view> duration_keys();

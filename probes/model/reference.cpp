@@ -34,9 +34,16 @@ std::string condition_text(const Condition& condition) {
   return code(condition.key) + " is " + alternatives(condition.words, "`");
 }
 
+// A key's own meaning says where it applies, if that would be a long list.
+bool is_short(const Condition& condition) {
+  constexpr std::size_t kMostWords = 8;
+  return !condition.key.empty() && condition.words.size() <= kMostWords;
+}
+
 std::string default_cell(const Key& key) {
   if (key.required) return "required";
-  if (!key.required_if.key.empty()) return "required if " + condition_text(key.required_if);
+  if (is_short(key.required_if)) return "required if " + condition_text(key.required_if);
+  if (!key.required_if.key.empty()) return "required where it applies";
   if (!key.preset_from.empty()) return "as " + code(key.preset_from);
   return key.preset.empty() ? "" : code(key.preset);
 }
@@ -45,7 +52,7 @@ std::string keys_table(Keys keys) {
   std::string table = table_head({"key", "value", "default", "meaning"});
   for (const Key& key : keys) {
     std::string meaning(key.meaning);
-    if (!key.only_if.key.empty()) meaning += ". Only if " + condition_text(key.only_if);
+    if (is_short(key.only_if)) meaning += ". Only if " + condition_text(key.only_if);
     if (!key.kinds.empty()) meaning += ". Only on " + kinds_cell(key.kinds);
     const bool listed_apart = key.type->words.size() > 2;
     table += table_row({code(key.name), listed_apart ? "a word" : describe_type(*key.type),
@@ -70,10 +77,21 @@ std::string words_by_kind_table(const Type& type, std::string_view unbound) {
   return table;
 }
 
+std::string stage_ops_table() {
+  std::string table = table_head({"`op`", "sources", "the function's arguments"});
+  for (const Word& op : kStageOpType.words) {
+    table += table_row(
+        {code(op.name), op.sources == kAnyNumber ? "any" : std::to_string(op.sources), op.meaning});
+  }
+  return table;
+}
+
 std::string arguments_cell(const Step& step) {
   if (step.takes_one_argument) return "one of the [settings](#settings)";
-  std::string cell;
+  if (step.name == "stage") return "[see below](#stages)";
+  std::string cell = step.needs_one_of.empty() ? "" : alternatives(step.needs_one_of, "`");
   for (const Key& key : step.arguments) {
+    if (is_among(key.name, step.needs_one_of)) continue;
     cell += (cell.empty() ? "" : ", ") + code(key.name);
     if (!key.required) cell += " (" + (key.preset.empty() ? "optional" : code(key.preset)) + ")";
   }
@@ -114,6 +132,8 @@ std::string reference_page() {
   fill("{{step keys}}", keys_table(shared_step_keys()));
   fill("{{steps}}", step_tables());
   fill("{{settings}}", keys_table(find_step("set")->arguments));
+  fill("{{stage keys}}", keys_table(find_step("stage")->arguments));
+  fill("{{stage ops}}", stage_ops_table());
   fill("{{fields}}", words_by_kind_table(kFieldType, "whole scenario"));
   fill("{{hook keys}}", keys_table(keys_of(kHookType)));
   fill("{{hook points}}", words_by_kind_table(kHookPointType, "any"));

@@ -102,9 +102,7 @@ Json step_rule(const Step& step) {
     shape["properties"][std::string(key.name)] =
         one_key("$ref", "#/definitions/" + std::string(key.name));
   }
-  if (step.takes_one_argument) {
-    for (const Key& key : step.arguments) shape["oneOf"].push_back(requiring(key.name));
-  }
+  for (const std::string_view key : exclusive_keys(step)) shape["oneOf"].push_back(requiring(key));
   Json condition = requiring("do");
   condition["properties"]["do"]["const"] = step.name;
   return implication(std::move(condition), "then", std::move(shape));

@@ -172,18 +172,17 @@ class ShapeChecker {
     if (!step) fail_unknown(*verb, "step", step_names());
     const std::string what = "the step \"" + verb->text() + "\"";
     Json object = check_object(node, step->keys, what);
-    if (step->takes_one_argument) {
-      int given = 0;
-      for (const Node& member : node.children) {
-        if (find_key(step->arguments, member.key) && ++given > 1) {
-          document_.fail_key(member, what + " takes one setting; give " + quote(member.key) +
-                                         " a step of its own");
-        }
-      }
-      if (given == 0) {
-        document_.fail(node, what + " needs one of " + alternatives(names_of(step->arguments)));
-      }
+    const std::vector<std::string_view> exclusive = exclusive_keys(*step);
+    int given = 0;
+    for (const Node& member : node.children) {
+      if (!is_among(member.key, exclusive) || ++given == 1) continue;
+      document_.fail_key(member, step->takes_one_argument
+                                     ? what + " takes one setting; give " + quote(member.key) +
+                                           " a step of its own"
+                                     : what + " takes only one of " + alternatives(exclusive));
     }
+    if (given == 0 && !exclusive.empty())
+      document_.fail(node, what + " needs one of " + alternatives(exclusive));
     return object;
   }
 

@@ -106,6 +106,7 @@ class Surveyor {
       check_kind(key.kinds, pool, argument->key_position, "setting", key.name);
       visit_argument(*argument, *key.type, plain.at(argument->key), context);
     }
+    if (step.name == "stage") check_sources(node, plain);
     if (step.name == "race") survey_.has_race = true;
     if (step.name == "requeue") survey_.pools_requeued_to.insert(pool);
     if ((step.effects & kHalts) != 0) halted_pools_.insert(pool);
@@ -128,6 +129,16 @@ class Surveyor {
     } else if (&type == &kPolicyType && node.text() == "custom") {
       custom_pools_.insert(context.pool);
     }
+  }
+
+  void check_sources(const Node& node, const Json& plain) const {
+    const Word& op = *find_word(kStageOpType, node.at("op").text());
+    const auto given = static_cast<int>(plain.at("of").size());
+    if (op.sources == kAnyNumber || op.sources == given) return;
+    const Node* sources = node.find("of");
+    document_.fail(sources ? *sources : node, quote(op.name) + " needs " +
+                                                  std::to_string(op.sources) + " in \"of\", not " +
+                                                  std::to_string(given));
   }
 
   void check_place(const Node& node, const Step& step, const Place& place) const {

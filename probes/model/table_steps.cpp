@@ -70,6 +70,15 @@ Step that(unsigned effects, Step step) {
   return step;
 }
 
+Step on_task_or_stage(Step step) {
+  static constexpr std::string_view kEither[] = {"task", "stage"};
+  step.arguments.insert(step.arguments.begin(),
+                        {{"task", &kNameThat<kNeedsFuture>, "a task's name"},
+                         {"stage", &kNeededStageType, "a stage's name"}});
+  step.needs_one_of = kEither;
+  return step;
+}
+
 Step waiting_twice(Step step) {
   step.timeouts = 2;
   return step;
@@ -114,10 +123,12 @@ std::vector<Step> submitting_steps() {
 
 std::vector<Step> future_steps() {
   return {
-      waiting_for(
-          "the future of {task}",
-          {"get", {kTask<kNeedsFuture>, kOptionalTimeout}, "`Future.get`", "the task's name"}),
-      {"cancel", {kTask<kNeedsFuture>, kInterrupt}, "`Future.cancel`", "boolean"},
+      waiting_for("the future of {task}{stage}",
+                  on_task_or_stage({"get",
+                                    {kOptionalTimeout},
+                                    "`Future.get`",
+                                    "the task's name, or the stage's value"})),
+      on_task_or_stage({"cancel", {kInterrupt}, "`Future.cancel`", "boolean"}),
       {"get_delay",
        {kTask<kNeedsTimer>, {"unit_ms", &kUnitType, "the unit of the result", true}},
        "`ScheduledFuture.getDelay`",
@@ -296,12 +307,11 @@ Keys shared_step_keys() { return kSharedKeys; }
 
 const std::vector<StepGroup>& step_groups() {
   static const std::vector<StepGroup> groups = [] {
-    std::vector<StepGroup> all = {{"Handing over tasks", submitting_steps()},
-                                  {"Futures", future_steps()},
-                                  {"Stopping", stopping_steps()},
-                                  {"Managing and observing", managing_steps()},
-                                  {"The pool's queue", queue_steps()},
-                                  {"Threads, gates and hooks", thread_steps()}};
+    std::vector<StepGroup> all = {
+        {"Handing over tasks", submitting_steps()},      {"Futures", future_steps()},
+        {"Making and completing stages", stage_steps()}, {"Stopping", stopping_steps()},
+        {"Managing and observing", managing_steps()},    {"The pool's queue", queue_steps()},
+        {"Threads, gates and hooks", thread_steps()}};
     for (StepGroup& group : all) {
       for (Step& step : group.steps) list_all_keys(step);
     }

@@ -99,6 +99,9 @@ constexpr Word kFields[] = {
            {"uncaught",
             R"(list of `{"thread", "exception"}` that reached an uncaught-exception handler)"}),
     {"permits", "semaphore to its available permits"},
+    {"stages",
+     R"(each stage to `"pending"`, `{"value": text or null}`, or its exception as `handle` would get it)"},
+    {"stage_calls", "the texts of the calls of stages' functions, in the order begun"},
 };
 
 }  // namespace

@@ -202,7 +202,8 @@ class Unroller {
     for (const Node& member : typed.children) {
       const Key& key = *find_key(step.keys, member.key);
       if (key.purpose == Key::kComment || key.name == "times") continue;
-      const bool is_listed_often = key.name == "tasks" && typed.find("times") != nullptr;
+      const bool is_listed_often =
+          (key.name == "tasks" || key.name == "of") && typed.find("times") != nullptr;
       node.children.push_back(is_listed_often ? long_list(typed, member, *key.type, scope)
                                               : copy(member, *key.type, scope));
       if (key.name == "as") name_a_part(node.children.back(), has_round(member), scope);

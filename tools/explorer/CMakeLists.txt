@@ -27,7 +27,7 @@ target_include_directories(explorer_runner PRIVATE ${PROJECT_BINARY_DIR}/generat
 set_target_properties(explorer_juc explorer_runner PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 explorer_part(explorer_core command.cpp execution.cpp fiber.cpp invariants.cpp scheduler.cpp
-              search.cpp strategy.cpp trace.cpp virtual_platform.cpp)
+              search.cpp stage_invariants.cpp strategy.cpp trace.cpp virtual_platform.cpp)
 
 add_library(explorer_main OBJECT main.cpp)
 poolprobe_target(explorer_main)

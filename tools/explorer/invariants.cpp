@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/language.hpp"
+#include "tools/explorer/stage_invariants.hpp"
 
 namespace poolprobe::explorer {
 
@@ -120,6 +121,7 @@ Invariants::Violation Invariants::check_when_settled() {
     }
   }
   if (Violation violation = check_waiters()) return violation;
+  if (Violation violation = check_stages(run_, busy_actors(run_))) return violation;
   return check_accounts(held_in_a_hook);
 }
 
@@ -152,10 +154,11 @@ Invariants::Violation Invariants::check_waiters() {
         verb == "await_termination" ? run_.slot_of(step).pool().get("is_terminated") == 1
         : verb == "await"           ? run_.gate(step.at("gate")).get_count() == 0
         // With one future by that name, it must be the one that the thread waits for.
-        : verb == "get" ? accounts_[step.at("task")].offered == 1 &&
-                              !accounts_[step.at("task")].unaccountable &&
-                              runner::state_name(*run_.future(step.at("task"))) != "pending"
-                        : false;
+        : verb == "get" && step.contains("task")
+            ? accounts_[step.at("task")].offered == 1 &&
+                  !accounts_[step.at("task")].unaccountable &&
+                  runner::state_name(*run_.future(step.at("task"))) != "pending"
+            : false;
     if (has_come) return "a wake-up was lost: " + actor.name + " still waits in " + verb;
   }
   return std::nullopt;

@@ -26,6 +26,8 @@ class BlockingQueue {
 
   // Called under the queue's lock: it must neither use the queue nor throw.
   using Predicate = std::function<bool(const Task&)>;
+  /// See `visit`.
+  using Visitor = std::function<void(const Task&)>;
 
   virtual ~BlockingQueue() = default;
 
@@ -56,6 +58,9 @@ class BlockingQueue {
   // The first `limit` tasks, in the order that they would be taken.
   virtual std::vector<TaskInfo> snapshot(std::size_t limit) const = 0;
   std::optional<TaskInfo> peek() const;
+  /// Shows `look` the same tasks, under the queue's lock, so it must not use the queue. Unless you
+  /// override it, it goes through `remove_if`, and `look` must not throw.
+  virtual void visit(const Visitor& look, std::size_t limit) const;
 
   // Other threads may have changed these by the time that they return.
   virtual int size() const = 0;
@@ -78,6 +83,7 @@ class ForwardingQueue : public BlockingQueue {
   std::vector<Task> remove_if(const Predicate& matches, std::size_t limit) override;
   std::vector<Task> drain(std::size_t limit) override;
   std::vector<TaskInfo> snapshot(std::size_t limit) const override;
+  void visit(const Visitor& look, std::size_t limit) const override;
   int size() const override;
   int remaining_capacity() const override;
 

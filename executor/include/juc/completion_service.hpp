@@ -1,62 +1,94 @@
-// Java's ExecutorCompletionService: hands futures back in the order that they finish.
-//
-// Safe from any thread. The executor must outlive calls to submit; tasks may outlive the service.
-// What a task did happens before the call that hands back its future, unless that was cancelled.
+/// @file
+/// Java's ExecutorCompletionService.
 #pragma once
 
-#include <memory>
+#include <functional>
 #include <optional>
 #include <utility>
 
-#include "juc/blocking_queue.hpp"
 #include "juc/executor_service.hpp"
+#include "juc/typed_queues.hpp"
 
 namespace juc {
 
 namespace detail {
 
-class Deliveries;
-
-class Completions {
+// Where finished futures go.
+class Deliveries : public Counted {
  public:
-  explicit Completions(Executor& executor);
+  // What gives a future to the executor, and later to this.
+  virtual void submit(const FutureRef& state, Executor& executor) = 0;
+  // Null if there is none. Without a timeout it never waits.
+  virtual FutureRef poll(std::optional<Duration> timeout) = 0;
+};
 
-  void submit(const FutureRef& state);
-  std::optional<FutureRef> poll();
-  std::optional<FutureRef> poll_for(Duration timeout);
+// Unbounded, and needs no memory to take a future.
+Ref<Deliveries> make_deliveries();
 
- private:
-  Executor& executor_;
-  std::shared_ptr<Deliveries> finished_;
+class DeliveriesToQueue : public Deliveries {
+ public:
+  void submit(const FutureRef& state, Executor& executor) final;
+  virtual void add(FutureRef state) = 0;
 };
 
 }  // namespace detail
 
+/// Hands futures back in the order that they finish.
+///
+/// Safe from any thread. The executor must outlive calls to submit; tasks may outlive the service.
+/// What a task did happens before the call that hands back its future, unless that was cancelled.
 template <class T>
 class ExecutorCompletionService {
  public:
-  explicit ExecutorCompletionService(Executor& executor) : completions_(executor) {}
+  /// With an unbounded queue of its own.
+  explicit ExecutorCompletionService(Executor& executor)
+      : executor_(executor), finished_(detail::make_deliveries()) {}
 
-  // Throws IllegalArgumentException for an empty function, and whatever the executor's `execute`
-  // throws. A future that you cancel is handed back only when the executor reaches its task.
+  /// With your queue, which it shares, so that several services or threads may use the one. As in
+  /// Java, a future that finds the queue full is not handed back, and an IllegalStateException ends
+  /// the worker.
+  ExecutorCompletionService(Executor& executor, BlockingQueueOf<Future<T>> queue)
+      : executor_(executor),
+        finished_(detail::Ref<detail::Deliveries>::adopt(new ToQueue(std::move(queue)))) {}
+
+  /// Throws IllegalArgumentException for an empty function, and whatever the executor's `execute`
+  /// throws. A future that you cancel is handed back only when the executor reaches its task.
   template <class F>
   Future<T> submit(F&& function) {
     auto state = detail::make_state<T>(std::forward<F>(function));
-    completions_.submit(state);
+    finished_->submit(state, executor_);
     return Future<T>(std::move(state));
   }
 
-  // Takes the next finished future, if there is one. Never waits.
-  std::optional<Future<T>> poll() { return std::optional<Future<T>>(completions_.poll()); }
-
-  // These two wait for one, and throw InterruptedException. The first is empty on timeout.
+  /// Takes the next finished future, if there is one. Never waits.
+  std::optional<Future<T>> poll() { return handle_to(finished_->poll(std::nullopt)); }
+  /// Waits up to `timeout` for one. Throws InterruptedException.
   std::optional<Future<T>> poll_for(Duration timeout) {
-    return std::optional<Future<T>>(completions_.poll_for(timeout));
+    return handle_to(finished_->poll(timeout));
   }
-  Future<T> take() { return *poll_for(Duration::forever()); }
+  /// Waits for one. Throws InterruptedException.
+  Future<T> take() { return Future<T>(finished_->poll(Duration::forever())); }
 
  private:
-  detail::Completions completions_;
+  struct ToQueue final : detail::DeliveriesToQueue {
+    explicit ToQueue(BlockingQueueOf<Future<T>> users) : queue(std::move(users)) {}
+
+    void add(detail::FutureRef state) override { queue.add(Future<T>(std::move(state))); }
+
+    detail::FutureRef poll(std::optional<Duration> timeout) override {
+      const std::optional<Future<T>> future = timeout ? queue.poll_for(*timeout) : queue.poll();
+      return future ? future->juc_state() : detail::FutureRef();
+    }
+
+    const BlockingQueueOf<Future<T>> queue;
+  };
+
+  static std::optional<Future<T>> handle_to(detail::FutureRef state) {
+    return state ? std::optional(Future<T>(std::move(state))) : std::nullopt;
+  }
+
+  Executor& executor_;
+  detail::Ref<detail::Deliveries> finished_;
 };
 
 }  // namespace juc

@@ -5,8 +5,10 @@
 // a function throws IllegalArgumentException for an empty one, and whatever `execute` throws.
 #pragma once
 
+#include <iosfwd>
 #include <iterator>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -82,6 +84,9 @@ class ExecutorService : public Executor {
   // waiting but not the stop, and leaves the flag set.
   StopResult stop_gracefully(Duration timeout);
 
+  /// Its name and state, for a log. A pool adds its counts.
+  virtual std::string to_string() const;
+
  protected:
   // Lets a wrapper reach abandon_unlisted_tasks of the service inside it.
   static void abandon_unlisted_tasks_of(ExecutorService& service) {
@@ -111,6 +116,9 @@ class ExecutorService : public Executor {
   detail::FutureRef run_any(std::span<const detail::FutureRef> states, Duration timeout);
 };
 
+/// Writes `service.to_string()`.
+std::ostream& operator<<(std::ostream& stream, const ExecutorService& service);
+
 namespace detail {
 
 struct Timing {
@@ -119,6 +127,12 @@ struct Timing {
   Duration delay{};
   Repeat repeat = kOnce;
   Duration period{};
+
+  // Throws IllegalArgumentException for a bad period.
+  void check() const {
+    if (repeat != kOnce && period <= Duration())
+      throw IllegalArgumentException("the period must be positive");
+  }
 };
 
 }  // namespace detail

@@ -71,7 +71,11 @@ struct Labelled {
   Label label;
   F function;
 
-  decltype(auto) operator()() { return function(); }
+  template <class... Arguments>
+  auto operator()(Arguments&&... arguments) -> std::invoke_result_t<F&, Arguments...> {
+    return function(std::forward<Arguments>(arguments)...);
+  }
+
   Label juc_label() const { return label; }
   auto* juc_future() const
     requires requires(const F& inner) { inner.juc_future(); }

@@ -23,6 +23,9 @@ struct ScheduledPoolOptions {
   // Optional. Gets a task each time that it is queued, and returns what a worker runs in its
   // place. The queue entry keeps the task's ticket and future.
   std::function<Task(Task)> decorate_task{};
+  /// As in PoolOptions. What it returns for a periodic task is called for each run.
+  TaskDecorator task_decorator{};
+  std::string name{};  ///< As in PoolOptions.
 };
 
 class ScheduledThreadPoolExecutor : public ThreadPoolExecutor, public ScheduledExecutorService {

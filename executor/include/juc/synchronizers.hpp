@@ -36,25 +36,42 @@ class CountDownLatch {
   int count_ JUC_GUARDED_BY(mutex_);
 };
 
-// Java's fair semaphore.
+/// Java's fair semaphore: a thread that waits for many permits holds up those behind it. Each call
+/// throws IllegalArgumentException for a negative number of permits.
 class Semaphore {
  public:
-  // A negative number means that so many releases give no permit.
-  explicit Semaphore(int permits) : permits_(permits) {}
+  /// A negative number means that so many releases give no permit.
+  explicit Semaphore(int permits) : word_(permits * kOnePermit) {}
 
-  // These two wait for a permit, and take it.
-  void acquire() { try_acquire(Duration::forever()); }
-  bool try_acquire(Duration timeout);
-  // Never waits, and so ignores the interrupt flag.
-  bool try_acquire();
-  // Adds a permit; any thread may. Throws IllegalStateException if the count would overflow an int.
-  void release();
-  int available_permits() const;
+  /// Waits until it can take all of these permits at once.
+  void acquire(int permits = 1) { try_acquire(permits, Duration::forever()); }
+  /// The same, but gives up after `timeout`, with none.
+  bool try_acquire(int permits, Duration timeout);
+  /// The same for one permit.
+  bool try_acquire(Duration timeout) { return try_acquire(1, timeout); }
+  /// Never waits. So it ignores the interrupt flag and, as in Java, any waiting threads.
+  bool try_acquire(int permits = 1);
+  /// Adds permits; any thread may. Throws IllegalStateException if the count would overflow an int.
+  void release(int permits = 1);
+  /// Takes whatever is there, and returns how much that was. A negative count becomes zero.
+  int drain_permits();
+  /// How many could be taken now.
+  int available_permits() const { return permits_in(word_.load()); }
 
  private:
-  mutable detail::Mutex mutex_;
+  // While kHasWaiters is set, permits are added only under the lock.
+  static constexpr std::int64_t kHasWaiters = 1;
+  static constexpr std::int64_t kOnePermit = 2;
+  static int permits_in(std::int64_t word) { return static_cast<int>(word >> 1); }
+
+  bool take(int permits, std::int64_t unless_set);
+  bool wait_for(int permits, Duration timeout) JUC_EXCLUDES(mutex_);
+  bool add(int permits, std::int64_t only_if);
+  void serve_waiters(detail::WakingLock& lock) JUC_REQUIRES(mutex_);
+
+  detail::Atomic<std::int64_t> word_;
+  detail::Mutex mutex_;
   detail::WaitList waiters_ JUC_GUARDED_BY(mutex_);
-  int permits_ JUC_GUARDED_BY(mutex_);
 };
 
 // A condition variable for any lock, such as std::unique_lock<std::mutex>.

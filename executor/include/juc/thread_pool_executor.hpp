@@ -25,6 +25,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "juc/executor_service.hpp"
@@ -67,6 +68,22 @@ struct PoolOptions {
   ThreadFactory thread_factory = default_thread_factory();
   RejectedExecutionHandler handler = AbortPolicy();
   Hooks hooks{};
+  /// Optional. Wraps each task once, on the thread that submits it, say to carry a logging context
+  /// to the worker. The task keeps its ticket, label and future.
+  TaskDecorator task_decorator{};
+  /// For to_string and rejections. If empty, the prefix of a named_thread_factory, or "pool".
+  std::string name{};
+};
+
+/// A pool's counts, read together. See the getters of ThreadPoolExecutor that have these names.
+struct PoolStatistics {
+  RunState run_state = RunState::kRunning;  ///< See get_run_state.
+  int pool_size = 0;                        ///< Workers, busy or idle.
+  int active_count = 0;                     ///< Workers that are not waiting for a task.
+  int largest_pool_size = 0;                ///< The most workers at once.
+  int queue_size = 0;                       ///< Queued tasks.
+  std::int64_t completed_task_count = 0;    ///< Tasks that workers have finished with.
+  std::int64_t task_count = 0;              ///< Completed, running and queued tasks together.
 };
 
 // An exception that escapes a task ends its worker: it goes to the thread's uncaught exception
@@ -165,6 +182,11 @@ class ThreadPoolExecutor : public virtual ExecutorService {
   // The count that `execute` compares with the core and maximum sizes. It includes workers whose
   // threads are still being made. Takes no lock.
   int get_worker_count() const;
+  /// All of these in one call.
+  PoolStatistics get_statistics() const;
+  /// As in Java: `NAME[Running, pool size = 2, active threads = 1, queued tasks = 0, completed
+  /// tasks = 7]`.
+  std::string to_string() const override;
 
  protected:
   ThreadPoolExecutor(std::in_place_t, std::shared_ptr<detail::Pool> pool);

@@ -32,15 +32,19 @@ FutureState::Status FutureState::try_body() {
   return kFailed;
 }
 
-// Gives the word back with `status`, and wakes the waiters if that ends the future. False if it
-// was cancelled meanwhile.
-bool FutureState::release_claim(Status status) {
+// Gives the word back with `status`. If that ends the future, wakes the waiters and takes out the
+// listener. False if it was cancelled meanwhile.
+bool FutureState::release_claim(Status status, Ref<Listener>& listener) {
   std::uintptr_t word = word_.load(std::memory_order_relaxed);
   while (status_of(word) == kPending) {
     JUC_ASSERT((word & kRunnerBits) == reinterpret_cast<std::uintptr_t>(platform::thread_slot()));
     // Releases the result to status(), or this run's writes to the next claim().
     if (word_.compare_exchange_strong(word, (word & kHasWaiters) | status)) {
-      if (status != kPending && (word & kHasWaiters) != 0) wake_waiters();
+      if (status != kPending && (word & kHasWaiters) != 0) {
+        WakingLock lock(mutex_);
+        lock.wake_all(waiters_);
+        listener = std::move(listener_);
+      }
       return true;
     }
   }
@@ -52,8 +56,10 @@ bool FutureState::release_claim(Status status) {
 
 void FutureState::finish_run(Status status) {
   JUC_ASSERT(status == kSucceeded || status == kFailed);
-  const bool was_published = release_claim(status);
+  Ref<Listener> listener;
+  const bool was_published = release_claim(status, listener);
   drop_body();  // not earlier: a capture's destructor may wait for this very future
+  if (listener) listener->future_is_done(*this);
   if (was_published) return done();
   drop_value();
   failure_ = nullptr;
@@ -69,15 +75,16 @@ bool FutureState::run_and_stay_pending() {
     finish_run(kFailed);
     return false;
   }
-  if (release_claim(kPending)) return true;
+  if (Ref<Listener> none; release_claim(kPending, none)) return true;
   drop_body();
   return false;
 }
 
-bool FutureState::cancel(bool interrupt) {
+bool FutureState::cancel(bool interrupt, bool is_abandoned) {
   if (status() != kPending) return false;
   const FutureRef keep_alive(*this);  // what follows may destroy the caller's handle
   std::stop_source stop_source(std::nostopstate);
+  Ref<Listener> listener;
   std::uintptr_t word = kPending;
   {
     WakingLock lock(mutex_);
@@ -89,9 +96,14 @@ bool FutureState::cancel(bool interrupt) {
       stop_source = reinterpret_cast<ThreadState*>(word & kRunnerBits)->raise_flag();
     }
     lock.wake_all(waiters_);
+    listener = std::move(listener_);
   }
   stop_source.request_stop();
-  if ((word & kRunnerBits) == 0) drop_body();
+  if ((word & kRunnerBits) == 0) {
+    if (is_abandoned) abandon_body();
+    drop_body();
+  }
+  if (listener) listener->future_is_done(*this);
   done();
   if (schedule_ != nullptr) schedule_->after_cancel();
   return true;
@@ -99,10 +111,15 @@ bool FutureState::cancel(bool interrupt) {
 
 void FutureState::abandon() {
   if (FutureState* inner = wrapped()) inner->abandon();
-  cancel(/*interrupt=*/false);
+  cancel(/*interrupt=*/false, /*is_abandoned=*/true);
 }
 
-void FutureState::wake_waiters() { WakingLock(mutex_).wake_all(waiters_); }
+Ref<Listener> FutureState::listen(Ref<Listener> listener) {
+  const MutexLock lock(mutex_);
+  if (status_of(word_.fetch_or(kHasWaiters)) != kPending) return {};
+  if (!listener_) listener_ = std::move(listener);
+  return listener_;
+}
 
 bool FutureState::wait_for(Duration timeout) {
   unsigned& found_done = ThreadState::current().futures_found_done();

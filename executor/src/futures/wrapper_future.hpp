@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "juc/task.hpp"
+#include "threads/last_resort.hpp"
 
 namespace juc::detail {
 
@@ -22,6 +23,7 @@ class WrapperFuture : public FutureState {
  private:
   void call_body() final { task_(); }
   void drop_body() noexcept final { task_.reset(); }
+  void abandon_body() noexcept final { abandon_future_of(task_); }
 
   const std::optional<AnyFuture> inner_;
   Task task_;

@@ -1,5 +1,6 @@
 #include "juc/executor_service.hpp"
 
+#include <ostream>
 #include <ranges>
 
 #include "juc/completion_service.hpp"
@@ -46,30 +47,26 @@ FutureRef ExecutorService::run_any(std::span<const FutureRef> states, Duration t
   auto unsubmitted = states.begin();
   // As in Java, a task whose submission threw is left alone, even if it was queued first.
   const detail::Cleanup cancel_the_losers([&] { cancel_all({states.begin(), unsubmitted}); });
-  detail::Completions completions(*this);
+  const detail::Ref<detail::Deliveries> completions = detail::make_deliveries();
   std::exception_ptr latest_failure;
   Duration time_left =
       timeout;  // as in Java, the first wait is whole, however long submitting took
   for (std::size_t failures = 0; failures < states.size(); ++failures) {
-    std::optional<FutureRef> finished = completions.poll();
+    FutureRef finished = completions->poll(std::nullopt);
     while (!finished && unsubmitted != states.end()) {
-      completions.submit(*unsubmitted);
+      completions->submit(*unsubmitted, *this);
       ++unsubmitted;
-      finished = completions.poll();
+      finished = completions->poll(std::nullopt);
     }
     if (!finished) {
-      finished = completions.poll_for(time_left);
+      finished = completions->poll(time_left);
       time_left = detail::time_until(deadline);
     }
     if (!finished) throw TimeoutException();
-    try {
-      (*finished)->require_success(Duration::forever());
-      return *finished;
-    } catch (const ExecutionException& failure) {
-      latest_failure = failure.get_cause();
-    } catch (const CancellationException&) {
-      latest_failure = std::current_exception();
-    }
+    if (finished->status() == detail::FutureState::kSucceeded) return finished;
+    latest_failure = finished->status() == detail::FutureState::kFailed
+                         ? finished->failure()
+                         : std::make_exception_ptr(CancellationException());
   }
   throw ExecutionException(latest_failure);
 }
@@ -91,12 +88,22 @@ StopResult ExecutorService::stop_gracefully(Duration timeout) {
   result.terminated = await();
   if (!result.terminated) {
     result.never_started = shutdown_now();
-    for (const Task& task : result.never_started) detail::abandon_future_of(task);
+    for (Task& task : result.never_started) detail::abandon_future_of(task);
     abandon_unlisted_tasks();
     result.terminated = await() || is_terminated();
   }
   if (interrupted) this_thread::interrupt();
   return result;
+}
+
+std::string ExecutorService::to_string() const {
+  return std::string("executor[") + (is_terminated() ? "Terminated]"
+                                     : is_shutdown() ? "Shutting down]"
+                                                     : "Running]");
+}
+
+std::ostream& operator<<(std::ostream& stream, const ExecutorService& service) {
+  return stream << service.to_string();
 }
 
 }  // namespace juc

@@ -12,6 +12,7 @@ class Unconfigurable : public virtual ExecutorService {
  public:
   template <class Options>
   explicit Unconfigurable(Options options) : pool_(std::move(options)) {}
+  ~Unconfigurable() override { close(); }
 
   void execute(Task task) override { pool_.execute(std::move(task)); }
   void shutdown() override { pool_.shutdown(); }
@@ -19,8 +20,14 @@ class Unconfigurable : public virtual ExecutorService {
   bool is_shutdown() const override { return pool_.is_shutdown(); }
   bool is_terminated() const override { return pool_.is_terminated(); }
   bool await_termination(Duration timeout) override { return pool_.await_termination(timeout); }
+  std::string to_string() const override { return pool_.to_string(); }
 
  protected:
+  void close() noexcept {
+    refuse_stages();
+    pool_.close();
+  }
+
   struct Closable : Inner {
     using Inner::close;
     using Inner::Inner;
@@ -37,7 +44,7 @@ class SingleScheduled final : public Unconfigurable<ScheduledThreadPoolExecutor>
  public:
   using Unconfigurable::Unconfigurable;
   // Tasks may still call the overrides of this class.
-  ~SingleScheduled() override { pool_.close(); }
+  ~SingleScheduled() override { close(); }
 
  private:
   void schedule_state(const detail::FutureRef& state, const detail::Timing& timing) override {
@@ -45,39 +52,50 @@ class SingleScheduled final : public Unconfigurable<ScheduledThreadPoolExecutor>
   }
 };
 
-PoolOptions fixed_options(int threads, ThreadFactory factory) {
-  return {.core_pool_size = threads, .keep_alive = {}, .thread_factory = std::move(factory)};
+PoolOptions fixed_options(int threads, ThreadFactory factory, TaskDecorator decorator) {
+  return {.core_pool_size = threads,
+          .keep_alive = {},
+          .thread_factory = std::move(factory),
+          .task_decorator = std::move(decorator)};
 }
 
 }  // namespace
 
 std::unique_ptr<ThreadPoolExecutor> Executors::new_fixed_thread_pool(int threads,
-                                                                     ThreadFactory factory) {
-  return std::make_unique<ThreadPoolExecutor>(fixed_options(threads, std::move(factory)));
+                                                                     ThreadFactory factory,
+                                                                     TaskDecorator decorator) {
+  return std::make_unique<ThreadPoolExecutor>(
+      fixed_options(threads, std::move(factory), std::move(decorator)));
 }
 
-std::unique_ptr<ThreadPoolExecutor> Executors::new_cached_thread_pool(ThreadFactory factory) {
+std::unique_ptr<ThreadPoolExecutor> Executors::new_cached_thread_pool(ThreadFactory factory,
+                                                                      TaskDecorator decorator) {
   return std::make_unique<ThreadPoolExecutor>(
       PoolOptions{.core_pool_size = 0,
                   .maximum_pool_size = std::numeric_limits<int>::max(),
                   .queue = std::make_unique<SynchronousQueue>(),
-                  .thread_factory = std::move(factory)});
+                  .thread_factory = std::move(factory),
+                  .task_decorator = std::move(decorator)});
 }
 
 std::unique_ptr<ScheduledThreadPoolExecutor> Executors::new_scheduled_thread_pool(
-    int core_pool_size, ThreadFactory factory) {
+    int core_pool_size, ThreadFactory factory, TaskDecorator decorator) {
   return std::make_unique<ScheduledThreadPoolExecutor>(
-      ScheduledPoolOptions{.core_pool_size = core_pool_size, .thread_factory = std::move(factory)});
+      ScheduledPoolOptions{.core_pool_size = core_pool_size,
+                           .thread_factory = std::move(factory),
+                           .task_decorator = std::move(decorator)});
 }
 
-std::unique_ptr<ExecutorService> Executors::new_single_thread_executor(ThreadFactory factory) {
-  return std::make_unique<Unconfigurable<ThreadPoolExecutor>>(fixed_options(1, std::move(factory)));
+std::unique_ptr<ExecutorService> Executors::new_single_thread_executor(ThreadFactory factory,
+                                                                       TaskDecorator decorator) {
+  return std::make_unique<Unconfigurable<ThreadPoolExecutor>>(
+      fixed_options(1, std::move(factory), std::move(decorator)));
 }
 
 std::unique_ptr<ScheduledExecutorService> Executors::new_single_thread_scheduled_executor(
-    ThreadFactory factory) {
-  return std::make_unique<SingleScheduled>(
-      ScheduledPoolOptions{.thread_factory = std::move(factory)});
+    ThreadFactory factory, TaskDecorator decorator) {
+  return std::make_unique<SingleScheduled>(ScheduledPoolOptions{
+      .thread_factory = std::move(factory), .task_decorator = std::move(decorator)});
 }
 
 }  // namespace juc

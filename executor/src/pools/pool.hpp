@@ -44,6 +44,8 @@ class Pool : public std::enable_shared_from_this<Pool> {
     return is_inherited() ? Control(RunState::kTerminated, 0) : control_.load();
   }
   BlockingQueue& queue() const;
+  const std::string& name() const { return name_; }
+  const TaskDecorator& decorator() const { return decorator_; }
   Replaceable<ThreadFactory>& factory() { return factory_; }
   Replaceable<RejectedExecutionHandler>& handler() { return handler_; }
 
@@ -129,6 +131,8 @@ class Pool : public std::enable_shared_from_this<Pool> {
   const std::unique_ptr<BlockingQueue> queue_;
   const bool must_take_when_idle_ = queue_ && queue_->needs_idle_takers();
   const Hooks hooks_;
+  const TaskDecorator decorator_;
+  const std::string name_;
 
   alignas(kCacheLine) Replaceable<ThreadFactory> factory_;
   Replaceable<RejectedExecutionHandler> handler_;

@@ -141,9 +141,9 @@ void Pool::abandon_unlisted_tasks() noexcept {
 void Pool::abandon_queue() noexcept {
   if (is_inherited()) return;
   reporting_exceptions([this] {
-    while (const Task task = take_any()) abandon_future_of(task);
+    while (Task task = take_any()) abandon_future_of(task);
     // A user's queue may hold tasks that it does not yet give to poll().
-    for (const Task& task : take_everything()) abandon_future_of(task);
+    for (Task& task : take_everything()) abandon_future_of(task);
   });
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "pools/pool.hpp"
+#include "threads/named_thread_factory.hpp"
 
 namespace juc::detail {
 namespace {
@@ -22,6 +23,15 @@ void check_keep_alive(Duration keep_alive, bool core_times_out) {
   }
 }
 
+std::string name_in(const PoolOptions& options) {
+  if (!options.name.empty()) return options.name;
+  const auto* named = options.thread_factory.target<NamedThreadFactory>();
+  if (named == nullptr) return "pool";
+  constexpr std::string_view kDefaultEnding = "-thread";
+  const std::size_t ending = named->prefix.ends_with(kDefaultEnding) ? kDefaultEnding.size() : 0;
+  return named->prefix.substr(0, named->prefix.size() - ending);
+}
+
 }  // namespace
 
 Pool::Pool(PoolOptions options)
@@ -30,6 +40,8 @@ Pool::Pool(PoolOptions options)
       keep_alive_(options.keep_alive),
       queue_(std::move(options.queue)),
       hooks_(std::move(options.hooks)),
+      decorator_(std::move(options.task_decorator)),
+      name_(name_in(options)),
       factory_(std::move(options.thread_factory)),
       handler_(std::move(options.handler)) {
   check_sizes(core_size(), max_size());

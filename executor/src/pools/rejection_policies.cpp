@@ -7,11 +7,7 @@
 namespace juc {
 
 void AbortPolicy::operator()(Task /*task*/, ThreadPoolExecutor& pool) const {
-  if (pool.is_shutdown()) throw RejectedExecutionException("task rejected: the pool is shut down");
-  throw RejectedExecutionException("task rejected: " + std::to_string(pool.get_worker_count()) +
-                                   " of " + std::to_string(pool.get_maximum_pool_size()) +
-                                   " workers, and no room in a queue of " +
-                                   std::to_string(pool.get_queue().size()));
+  throw RejectedExecutionException("task rejected from " + pool.to_string());
 }
 
 void CallerRunsPolicy::operator()(Task task, ThreadPoolExecutor& pool) const {

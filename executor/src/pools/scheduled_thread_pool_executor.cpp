@@ -26,15 +26,16 @@ bool ScheduledThreadPoolExecutor::try_execute(Task& task) {
   if (is_shutdown()) return false;
   const FutureRef state = FutureRef::adopt(new detail::WrapperFuture(std::move(task)));
   timers().attach(*state, {});
-  timers().enqueue(*state);
+  timers().enqueue(*state, timers().runner_for(state));
   return true;
 }
 
 void ScheduledThreadPoolExecutor::schedule_state(const FutureRef& state,
                                                  const detail::Timing& timing) {
   timers().attach(*state, timing);
-  if (is_shutdown()) return reject(timers().entry_for(*state));
-  timers().enqueue(*state);
+  Task runner = timers().runner_for(state);
+  if (is_shutdown()) return reject(timers().entry_for(*state, std::move(runner)));
+  timers().enqueue(*state, std::move(runner));
 }
 
 bool ScheduledThreadPoolExecutor::get_remove_on_cancel_policy() const {

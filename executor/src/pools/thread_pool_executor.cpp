@@ -1,9 +1,13 @@
 #include "juc/thread_pool_executor.hpp"
 
+#include <array>
+#include <charconv>
+#include <string_view>
 #include <utility>
 
 #include "os/assert.hpp"
 #include "pools/pool.hpp"
+#include "tasks/decorated.hpp"
 
 namespace juc {
 
@@ -17,7 +21,10 @@ ThreadPoolExecutor::ThreadPoolExecutor(std::in_place_t, std::shared_ptr<detail::
 
 ThreadPoolExecutor::~ThreadPoolExecutor() { close(); }
 
-void ThreadPoolExecutor::close() noexcept { pool_->close(); }
+void ThreadPoolExecutor::close() noexcept {
+  refuse_stages();  // first, or a handler might drop them in silence
+  pool_->close();
+}
 
 void ThreadPoolExecutor::execute(Task task) {
   if (!ThreadPoolExecutor::try_execute(task)) reject(std::move(task));
@@ -25,6 +32,7 @@ void ThreadPoolExecutor::execute(Task task) {
 
 bool ThreadPoolExecutor::try_execute(Task& task) {
   detail::require_not_empty(task);
+  if (pool_->decorator()) detail::decorate_once(task, pool_->decorator(), this);
   return pool_->admit(task);
 }
 
@@ -132,16 +140,48 @@ int ThreadPoolExecutor::get_largest_pool_size() const {
   return pool_->read_roster([](const Roster& roster) { return roster.largest_size(); });
 }
 
-std::int64_t ThreadPoolExecutor::get_task_count() const {
-  return pool_->read_roster([this](const Roster& roster) {
-    return roster.completed_count() + roster.busy_count() + get_queue().size();
-  });
-}
+std::int64_t ThreadPoolExecutor::get_task_count() const { return get_statistics().task_count; }
 
 std::int64_t ThreadPoolExecutor::get_completed_task_count() const {
   return pool_->read_roster([](const Roster& roster) { return roster.completed_count(); });
 }
 
 int ThreadPoolExecutor::get_worker_count() const { return pool_->control().workers(); }
+
+PoolStatistics ThreadPoolExecutor::get_statistics() const {
+  PoolStatistics counts = pool_->read_roster([this](const Roster& roster) {
+    return PoolStatistics{.pool_size = roster.size(),
+                          .active_count = roster.busy_count(),
+                          .largest_pool_size = roster.largest_size(),
+                          .queue_size = get_queue().size(),
+                          .completed_task_count = roster.completed_count()};
+  });
+  counts.run_state = get_run_state();
+  if (counts.run_state >= RunState::kTidying) counts.pool_size = 0;
+  counts.task_count = counts.completed_task_count + counts.active_count + counts.queue_size;
+  return counts;
+}
+
+std::string ThreadPoolExecutor::to_string() const {
+  constexpr std::size_t kRoomForTheCounts = 160;
+  const PoolStatistics counts = get_statistics();
+  std::string text;
+  text.reserve(pool_->name().size() + kRoomForTheCounts);
+  const auto add = [&text](std::string_view what, std::int64_t count) {
+    std::array<char, 20> digits;
+    text.append(what).append(
+        digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), count).ptr);
+  };
+  text.append(pool_->name())
+      .append(counts.run_state == RunState::kRunning      ? "[Running"
+              : counts.run_state == RunState::kTerminated ? "[Terminated"
+                                                          : "[Shutting down");
+  add(", pool size = ", counts.pool_size);
+  add(", active threads = ", counts.active_count);
+  add(", queued tasks = ", counts.queue_size);
+  add(", completed tasks = ", counts.completed_task_count);
+  text += ']';
+  return text;
+}
 
 }  // namespace juc

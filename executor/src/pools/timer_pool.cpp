@@ -3,13 +3,10 @@
 #include <algorithm>
 #include <limits>
 
+#include "threads/last_resort.hpp"
+
 namespace juc::detail {
 namespace {
-
-DueTime later_by(DueTime start, Duration delay) {
-  const auto nanos = static_cast<DueTime>(std::max<std::int64_t>(delay.nanos(), 0));
-  return start + std::min(nanos, std::numeric_limits<DueTime>::max() - start);
-}
 
 // Runs what decorate_task made, and still stands for the future.
 struct DecoratedRunner : FutureRunner {
@@ -35,13 +32,14 @@ class TimerPool::Timer final : public Schedule, public TimerNode {
   DueTime due() const { return due_.load(); }
   bool is_periodic() const override { return repeat_ != Timing::kOnce; }
 
-  Duration delay() const override {
-    const DueTime now = due_now();
-    const DueTime soonest = std::min(due(), later_by(now, Duration::forever()));
-    return std::chrono::nanoseconds(static_cast<std::int64_t>(soonest - now));
-  }
+  Duration delay() const override { return time_between(due_now(), due()); }
 
   void run() override {
+    if (run_and_advance()) requeue(FutureRunner{FutureRef(future_)});
+  }
+
+  // True if it must then be queued again.
+  bool run_and_advance() {
     if (!pool_->may_run(*this)) {
       future_.cancel(/*interrupt=*/false);
     } else if (!is_periodic()) {
@@ -49,9 +47,14 @@ class TimerPool::Timer final : public Schedule, public TimerNode {
     } else if (future_.run_and_stay_pending()) {
       const DueTime from = repeat_ == Timing::kAtFixedRate ? due() : due_now();
       due_.store(later_by(from, period_));
-      if (pool_->may_run(*this)) return pool_->enqueue(future_);
-      future_.cancel(/*interrupt=*/false);
+      return true;
     }
+    return false;
+  }
+
+  void requeue(Task runner) {
+    if (pool_->may_run(*this)) return pool_->enqueue(future_, std::move(runner));
+    future_.cancel(/*interrupt=*/false);
   }
 
   void after_cancel() override {
@@ -66,6 +69,19 @@ class TimerPool::Timer final : public Schedule, public TimerNode {
   const Timing::Repeat repeat_;
 };
 
+// Runs what task_decorator made of a timer. The next run is queued only after that has returned,
+// so that its calls never overlap.
+struct TimerPool::DecoratedTimer : FutureRunner {
+  void operator()() const {
+    const std::exception_ptr thrown = exception_from([this] { (*body)(); });
+    if (std::exchange(*is_due_again, false)) static_cast<Timer&>(*state->schedule()).requeue(*this);
+    if (thrown) std::rethrow_exception(thrown);
+  }
+
+  std::shared_ptr<bool> is_due_again = std::make_shared<bool>();
+  std::shared_ptr<Task> body{};
+};
+
 TimerPool::TimerPool(ScheduledPoolOptions options)
     : Pool({.core_pool_size = options.core_pool_size,
             .maximum_pool_size = std::numeric_limits<int>::max(),
@@ -74,29 +90,41 @@ TimerPool::TimerPool(ScheduledPoolOptions options)
             .queue = std::make_unique<DelayQueue>(),
             .thread_factory = std::move(options.thread_factory),
             .handler = std::move(options.handler),
-            .hooks = std::move(options.hooks)}),
+            .hooks = std::move(options.hooks),
+            .task_decorator = std::move(options.task_decorator),
+            .name = std::move(options.name)}),
       decorate_(std::move(options.decorate_task)) {}
 
 void TimerPool::attach(FutureState& future, const Timing& timing) {
-  if (timing.repeat != Timing::kOnce && timing.period <= Duration()) {
-    throw IllegalArgumentException("the period must be positive");
-  }
+  timing.check();
   future.set_schedule(std::make_unique<Timer>(
       std::static_pointer_cast<TimerPool>(shared_from_this()), future, timing));
 }
 
-Task TimerPool::entry_for(FutureState& future) const {
-  FutureRunner runner{FutureRef(future)};
-  if (!decorate_) return runner;
-  Task decorated = decorate_(runner);
-  require_not_empty(decorated);
-  return DecoratedRunner{std::move(runner), std::move(decorated)};
+Task TimerPool::runner_for(const FutureRef& future) const {
+  if (!decorator()) return FutureRunner{future.copy_before_sharing()};
+  struct OneRun : FutureRunner {
+    void operator()() const {
+      *is_due_again = static_cast<Timer&>(*state->schedule()).run_and_advance();
+    }
+    std::shared_ptr<bool> is_due_again;
+  };
+  DecoratedTimer timer{{future}};
+  timer.body = std::make_shared<Task>(decorated(OneRun{{future}, timer.is_due_again}, decorator()));
+  return timer;
 }
 
-void TimerPool::enqueue(FutureState& future) {
+Task TimerPool::entry_for(FutureState& future, Task runner) const {
+  if (!decorate_) return runner;
+  Task replacement = decorate_(std::move(runner));
+  require_not_empty(replacement);
+  return DecoratedRunner{{FutureRef(future)}, std::move(replacement)};
+}
+
+void TimerPool::enqueue(FutureState& future, Task runner) {
   Timer& timer = static_cast<Timer&>(*future.schedule());
   try {
-    timers().add(timer, timer.due(), entry_for(future));
+    timers().add(timer, timer.due(), entry_for(future, std::move(runner)));
   } catch (...) {
     // Or a periodic task would be neither queued nor done. It may throw, so it cannot be a Cleanup.
     future.abandon();

@@ -14,10 +14,12 @@ class TimerPool final : public Pool {
 
   // Gives the future its schedule. Throws IllegalArgumentException for a bad period.
   void attach(FutureState& future, const Timing& timing);
-  // Queues a future that has its schedule. If shutdown gets in between, the future is cancelled.
-  void enqueue(FutureState& future);
-  // What is queued for the future, and what a rejection handler gets.
-  Task entry_for(FutureState& future) const;
+  // What runs a future that has its schedule, and that no other thread knows yet.
+  Task runner_for(const FutureRef& future) const;
+  // Queues that. If shutdown gets in between, the future is cancelled.
+  void enqueue(FutureState& future, Task runner);
+  // What is queued for it, and what a rejection handler gets.
+  Task entry_for(FutureState& future, Task runner) const;
 
   Atomic<bool>& removes_on_cancel() { return removes_on_cancel_; }
   bool keeps_delayed() const { return keeps_delayed_.load(); }
@@ -30,6 +32,7 @@ class TimerPool final : public Pool {
 
  private:
   class Timer;
+  struct DecoratedTimer;
 
   DelayQueue& timers() const { return static_cast<DelayQueue&>(own_queue()); }
   bool outlives_shutdown(const Schedule& timer) const;

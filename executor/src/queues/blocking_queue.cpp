@@ -9,6 +9,17 @@ std::optional<TaskInfo> BlockingQueue::peek() const {
   return head.empty() ? std::nullopt : std::optional(std::move(head.front()));
 }
 
+void BlockingQueue::visit(const Visitor& look, std::size_t limit) const {
+  const auto look_and_keep = [&](const Task& task) {
+    if (limit > 0) {
+      --limit;
+      look(task);
+    }
+    return false;
+  };
+  const_cast<BlockingQueue&>(*this).remove_if(look_and_keep, kAll);
+}
+
 ForwardingQueue::ForwardingQueue(std::unique_ptr<BlockingQueue> inner) : inner_(std::move(inner)) {
   if (!inner_) throw IllegalArgumentException("the queue is null");
 }
@@ -37,6 +48,10 @@ std::vector<Task> ForwardingQueue::drain(std::size_t limit) { return inner_->dra
 
 std::vector<TaskInfo> ForwardingQueue::snapshot(std::size_t limit) const {
   return inner_->snapshot(limit);
+}
+
+void ForwardingQueue::visit(const Visitor& look, std::size_t limit) const {
+  inner_->visit(look, limit);
 }
 
 int ForwardingQueue::size() const { return inner_->size(); }

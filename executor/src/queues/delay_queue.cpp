@@ -137,11 +137,9 @@ std::vector<Task> DelayQueue::drain(std::size_t limit) {
   return due;
 }
 
-std::vector<TaskInfo> DelayQueue::snapshot(std::size_t limit) const {
-  std::vector<TaskInfo> tasks;
+void DelayQueue::visit(const Visitor& look, std::size_t limit) const {
   const MutexLock lock(mutex_);
-  for (const auto& entry : first_matches(any_task, limit)) tasks.emplace_back(entry.node->task);
-  return tasks;
+  for (const auto& entry : first_matches(any_task, limit)) look(entry.node->task);
 }
 
 int DelayQueue::size() const {

@@ -36,7 +36,7 @@ class DelayQueue final : public QueueBase<DelayQueue> {
   Task poll() override;
   Task poll_for(Duration timeout) override;
   std::vector<Task> drain(std::size_t limit) override;
-  std::vector<TaskInfo> snapshot(std::size_t limit) const override;
+  void visit(const Visitor& look, std::size_t limit) const override;
   int size() const override;
   int remaining_capacity() const override { return kUnbounded; }
 

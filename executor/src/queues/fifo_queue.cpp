@@ -212,14 +212,11 @@ Task FifoQueue::poll_for(Duration timeout) {
   return task;
 }
 
-std::vector<TaskInfo> FifoQueue::snapshot(std::size_t limit) const {
-  std::vector<TaskInfo> tasks;
+void FifoQueue::visit(const Visitor& look, std::size_t limit) const {
   const MutexLock lock(head_.mutex);
-  const std::uint64_t count = std::min<std::uint64_t>(exact_tasks(), limit);
-  if (count == 0) return tasks;
-  tasks.reserve(count);
-  for (SlotCursor cursor = head_cursor(); tasks.size() < count;) tasks.emplace_back(cursor.next());
-  return tasks;
+  std::uint64_t left = std::min<std::uint64_t>(exact_tasks(), limit);
+  if (left == 0) return;
+  for (SlotCursor cursor = head_cursor(); left > 0; --left) look(cursor.next());
 }
 
 int FifoQueue::size() const {

@@ -38,7 +38,7 @@ class FifoQueue final : public QueueBase<FifoQueue> {
   bool offer_for(Task& task, Duration timeout) override;
   Task poll() override;
   Task poll_for(Duration timeout) override;
-  std::vector<TaskInfo> snapshot(std::size_t limit) const override;
+  void visit(const Visitor& look, std::size_t limit) const override;
   int size() const override;
   int remaining_capacity() const override;
 

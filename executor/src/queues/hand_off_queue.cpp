@@ -104,11 +104,9 @@ std::vector<Task> HandOffQueue::drain(std::size_t limit) {
   return offered;
 }
 
-std::vector<TaskInfo> HandOffQueue::snapshot(std::size_t limit) const {
-  std::vector<TaskInfo> tasks;
+void HandOffQueue::visit(const Visitor& look, std::size_t limit) const {
   const MutexLock lock(mutex_);
-  for (std::size_t i = 0; i < std::min(limit, buffer_.size()); ++i) tasks.emplace_back(buffer_[i]);
-  return tasks;
+  for (std::size_t i = 0; i < std::min(limit, buffer_.size()); ++i) look(buffer_[i]);
 }
 
 int HandOffQueue::size() const {

@@ -22,7 +22,7 @@ class HandOffQueue final : public QueueBase<HandOffQueue> {
   Task poll() override;
   Task poll_for(Duration timeout) override;
   std::vector<Task> drain(std::size_t limit) override;
-  std::vector<TaskInfo> snapshot(std::size_t limit) const override;
+  void visit(const Visitor& look, std::size_t limit) const override;
   int size() const override;
   int remaining_capacity() const override;
 

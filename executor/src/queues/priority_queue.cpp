@@ -45,16 +45,14 @@ Task PriorityQueue::poll_for(Duration timeout) {
   return task;
 }
 
-std::vector<TaskInfo> PriorityQueue::snapshot(std::size_t limit) const {
-  std::vector<TaskInfo> tasks;
+void PriorityQueue::visit(const Visitor& look, std::size_t limit) const {
   const MutexLock lock(mutex_);
   for (const auto& [label, lane] : lanes_) {
     for (std::size_t i = 0; i < lane.size(); ++i) {
-      if (tasks.size() == limit) return tasks;
-      tasks.emplace_back(lane[i]);
+      if (limit-- == 0) return;
+      look(lane[i]);
     }
   }
-  return tasks;
 }
 
 int PriorityQueue::size() const {

@@ -26,7 +26,7 @@ class PriorityQueue final : public QueueBase<PriorityQueue> {
   bool offer_for(Task& task, Duration) override { return offer(task); }
   Task poll() override;
   Task poll_for(Duration timeout) override;
-  std::vector<TaskInfo> snapshot(std::size_t limit) const override;
+  void visit(const Visitor& look, std::size_t limit) const override;
   int size() const override;
   int remaining_capacity() const override { return kUnbounded; }
 

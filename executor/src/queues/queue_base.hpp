@@ -37,6 +37,12 @@ class QueueBase : public BlockingQueue {
     return out;
   }
 
+  std::vector<TaskInfo> snapshot(std::size_t limit) const final {
+    std::vector<TaskInfo> tasks;
+    visit([&tasks](const Task& task) { tasks.emplace_back(task); }, limit);
+    return tasks;
+  }
+
  private:
   friend Queue;
   QueueBase() = default;

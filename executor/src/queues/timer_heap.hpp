@@ -5,6 +5,7 @@
 // timers are scattered, so reordering the heap touches little memory.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -17,6 +18,18 @@ namespace juc::detail {
 
 // Unsigned, so that the longest delay added to any instant still fits and still sorts last.
 using DueTime = std::uint64_t;
+
+// Saturates, and takes a negative delay for none.
+inline DueTime later_by(DueTime start, Duration delay) {
+  const auto nanos = static_cast<DueTime>(std::max<std::int64_t>(delay.nanos(), 0));
+  return start + std::min(nanos, std::numeric_limits<DueTime>::max() - start);
+}
+
+// Negative once it is past. Saturates.
+inline Duration time_between(DueTime now, DueTime due) {
+  const DueTime soonest = std::min(due, later_by(now, Duration::forever()));
+  return std::chrono::nanoseconds(static_cast<std::int64_t>(soonest - now));
+}
 
 // A timer's part in a heap.
 struct TimerNode {

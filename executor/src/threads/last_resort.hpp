@@ -41,7 +41,8 @@ void reporting_exceptions(Action action) noexcept {
   if (const std::exception_ptr thrown = exception_from(action)) print_uncaught(thrown);
 }
 
-// Cancels the future of a task that will never run. Its `done` may throw without harm.
-void abandon_future_of(const Task& task) noexcept;
+// Cancels the future or the stage of a task that will never run, or of any Task that its function
+// has captured. A future's `done` may throw without harm.
+void abandon_future_of(Task& task) noexcept;
 
 }  // namespace juc::detail

@@ -1,9 +1,6 @@
 #include "juc/synchronizers.hpp"
 
-#include <limits>
-
 #include "juc/detail/cleanup.hpp"
-#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 #include "threads/waiter.hpp"
 
@@ -44,44 +41,6 @@ bool CountDownLatch::wait(Duration timeout, bool interruptible) {
     waiters_.push_back(waiter);
   }
   return waiter.await(&waiters_, mutex_, deadline_after(timeout), interruptible);
-}
-
-bool Semaphore::try_acquire(Duration timeout) {
-  Waiter waiter;
-  waiter.thread.throw_if_interrupted();
-  {
-    const MutexLock lock(mutex_);
-    if (permits_ > 0) {
-      --permits_;
-      return true;
-    }
-    waiters_.push_back(waiter);
-  }
-  return waiter.await(&waiters_, mutex_, deadline_after(timeout));
-}
-
-bool Semaphore::try_acquire() {
-  const MutexLock lock(mutex_);
-  if (permits_ <= 0) return false;
-  --permits_;
-  return true;
-}
-
-void Semaphore::release() {
-  WakingLock lock(mutex_);
-  JUC_ASSERT(permits_ <= 0 || waiters_.empty());
-  if (permits_ == 0 && !waiters_.empty()) {
-    lock.wake_first(waiters_);  // the permit goes straight to it
-  } else if (permits_ < std::numeric_limits<int>::max()) {
-    ++permits_;
-  } else {
-    throw IllegalStateException("the semaphore cannot hold more permits");
-  }
-}
-
-int Semaphore::available_permits() const {
-  const MutexLock lock(mutex_);
-  return permits_;
 }
 
 bool Condition::wait(Task unlock, Task relock, Duration timeout) {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <utility>
 
+#include "threads/named_thread_factory.hpp"
 #include "threads/thread_state.hpp"
 
 namespace juc {
@@ -31,13 +32,14 @@ bool Thread::join(Duration timeout) const {
   return true;
 }
 
+std::optional<ThreadSpec> detail::NamedThreadFactory::operator()(Task worker_loop) const {
+  return ThreadSpec{.name = prefix + '-' + std::to_string(++*made),
+                    .body = std::move(worker_loop),
+                    .uncaught_exception_handler = handler};
+}
+
 ThreadFactory named_thread_factory(std::string prefix, UncaughtExceptionHandler handler) {
-  return [prefix = std::move(prefix), handler = std::move(handler),
-          made = std::make_shared<std::atomic<std::int64_t>>()](Task worker_loop) {
-    return ThreadSpec{.name = prefix + '-' + std::to_string(++*made),
-                      .body = std::move(worker_loop),
-                      .uncaught_exception_handler = handler};
-  };
+  return detail::NamedThreadFactory{std::move(prefix), std::move(handler)};
 }
 
 ThreadFactory default_thread_factory() {

@@ -8,6 +8,7 @@
 #include <stop_token>
 #include <string>
 
+#include "juc/detail/anchor.hpp"
 #include "juc/detail/mutex.hpp"
 #include "juc/synchronizers.hpp"
 #include "juc/thread.hpp"
@@ -16,6 +17,8 @@
 #include "threads/adaptive_spin.hpp"
 
 namespace juc::detail {
+
+struct Nesting;
 
 class ThreadState : public std::enable_shared_from_this<ThreadState> {
  public:
@@ -52,6 +55,8 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   bool has_interrupt_state() const { return (word_.load() & (kInterrupted | kHasToken)) != 0; }
   AdaptiveSpin& spin() { return spin_; }
   unsigned& futures_found_done() { return futures_found_done_; }  // since its latest wait for one
+  const Anchor::Visit*& innermost_visit() { return innermost_visit_; }
+  const Nesting*& innermost_nesting() { return innermost_nesting_; }
 
   // Its life. A thread whose start fails counts as finished.
   void start();
@@ -77,6 +82,8 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   Atomic<std::uint32_t> word_{0};
   AdaptiveSpin spin_;
   unsigned futures_found_done_ = 0;
+  const Anchor::Visit* innermost_visit_ = nullptr;
+  const Nesting* innermost_nesting_ = nullptr;
 
   Mutex mutex_;
   std::stop_source stop_source_ JUC_GUARDED_BY(mutex_){std::nostopstate};

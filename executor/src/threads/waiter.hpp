@@ -25,6 +25,7 @@ struct Waiter {
 
   ThreadState& thread = ThreadState::current();
   Task* item = nullptr;  // in a hand-off, the task to give or the place to receive it
+  int permits = 0;       // that it wants of a semaphore
   Waiter* previous = nullptr;
   Waiter* next = nullptr;
   bool chosen = false;

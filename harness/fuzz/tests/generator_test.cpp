@@ -64,7 +64,7 @@ TEST(Generator, UsesEveryWordOfTheLanguageButRace) {
   collect_enumerated(Json::parse(schema_text()), unused);
   for (const Scenario& scenario : sample()) collect_words(scenario.plain, used);
   for (int number = 1; number <= 60; ++number) {
-    for (const Shape shape : {Shape::wide, Shape::timed})
+    for (const Shape shape : {Shape::wide, Shape::timed, Shape::graph})
       collect_words(generate(7, number, shape).typed(), used);
   }
   std::erase_if(unused, [&used](const std::string& word) { return used.contains(word); });

@@ -1,4 +1,4 @@
-add_library(poolprobe_juc_adapter OBJECT juc_pool.cpp juc_queue.cpp juc_setup.cpp)
+add_library(poolprobe_juc_adapter OBJECT juc_pool.cpp juc_queue.cpp juc_setup.cpp juc_stages.cpp)
 poolprobe_target(poolprobe_juc_adapter)
 target_link_libraries(poolprobe_juc_adapter PUBLIC poolprobe_runner)
 

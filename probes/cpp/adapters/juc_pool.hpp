@@ -59,6 +59,8 @@ class JucPool : public Pool {
   FuturePtr schedule_at_fixed_rate(Job job, juc::Duration delay, juc::Duration period) override;
   FuturePtr schedule_with_fixed_delay(Job job, juc::Duration delay, juc::Duration period) override;
 
+  StagePtr make_stage(const StageOrder& order) override;
+
   bool prestart_core_thread() override { return executor_->prestart_core_thread(); }
   int prestart_all_core_threads() override { return executor_->prestart_all_core_threads(); }
   void set(const std::string& key, std::int64_t value) override;

@@ -32,6 +32,7 @@ FuturePtr Pool::schedule_at_fixed_rate(Job, juc::Duration, juc::Duration) {
 FuturePtr Pool::schedule_with_fixed_delay(Job, juc::Duration, juc::Duration) {
   throw Unsupported("schedule_with_fixed_delay");
 }
+StagePtr Pool::make_stage(const StageOrder&) { throw Unsupported("stages"); }
 bool Pool::prestart_core_thread() { throw Unsupported("prestart_core_thread"); }
 int Pool::prestart_all_core_threads() { throw Unsupported("prestart_all_core_threads"); }
 void Pool::set_policy(const std::string&) { throw Unsupported("way to set the policy"); }

@@ -12,10 +12,15 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "juc/duration.hpp"
 #include "juc/exceptions.hpp"
+
+namespace juc {
+class ScheduledExecutorService;
+}
 
 namespace poolprobe::runner {
 
@@ -52,6 +57,44 @@ class Future {
 };
 
 using FuturePtr = std::shared_ptr<Future>;
+
+// A stage's value: a text, or Java's null.
+using StageValue = std::optional<std::string>;
+
+// A CompletableFuture. The methods are the scenario's steps of the same names.
+class Stage {
+ public:
+  virtual ~Stage() = default;
+  virtual bool complete(const std::string& value) = 0;
+  virtual bool complete_exceptionally(std::exception_ptr failure) = 0;
+  virtual bool cancel(bool interrupt) = 0;
+  virtual StageValue get(Timeout timeout) = 0;
+  virtual StageValue join() = 0;
+  virtual StageValue get_now(const StageValue& if_absent) = 0;
+  virtual void or_timeout(juc::Duration timeout) = 0;
+  virtual void complete_on_timeout(const std::string& value, juc::Duration timeout) = 0;
+
+  virtual bool is_done() = 0;
+  // As `handle` would get it. Null unless it has failed.
+  virtual std::exception_ptr failure() = 0;
+};
+
+using StagePtr = std::shared_ptr<Stage>;
+
+// What the step `stage` asks for.
+struct StageOrder {
+  using Argument = std::variant<StageValue, std::exception_ptr>;
+
+  std::string op;
+  std::vector<StagePtr> sources;
+  bool is_async = false;
+  Timeout delay;  // of a delayed executor
+  JobId id = 0;   // of the function, as for a Job
+  std::int64_t priority = 0;
+  // Give it the function's arguments. It runs the body, and returns the function's value.
+  std::function<std::string(const std::vector<Argument>&)> call;
+  std::function<StagePtr()> returned;  // by a compose op, once `call` has returned
+};
 
 // One thread from the scenario's factory. It counts as live until this object is destroyed.
 class WorkerThread {
@@ -97,6 +140,8 @@ class Context {
   // The handler for the policy `custom`. `requeue` puts the rejected object in the queue.
   using Requeue = std::function<bool(Timeout)>;
   virtual std::function<void(JobId, bool is_future, const Requeue&)> rejected() = 0;
+  // For stages' timeouts and delays. The scenario's pools share it, and its thread is named timer.
+  virtual juc::ScheduledExecutorService& stage_scheduler() = 0;
 
   // For the explorer's accounts: the pool's policy may drop this task.
   virtual void may_drop(JobId job) = 0;
@@ -139,6 +184,8 @@ class Pool {
   virtual FuturePtr schedule(Job job, juc::Duration delay);
   virtual FuturePtr schedule_at_fixed_rate(Job job, juc::Duration delay, juc::Duration period);
   virtual FuturePtr schedule_with_fixed_delay(Job job, juc::Duration delay, juc::Duration period);
+
+  virtual StagePtr make_stage(const StageOrder& order);
 
   virtual bool prestart_core_thread();
   virtual int prestart_all_core_threads();

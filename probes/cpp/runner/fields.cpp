@@ -42,6 +42,7 @@ const std::map<std::string, RecordedField>& recorded_fields() {
     {"outcomes", [](All all, Log, Limit n) { return by_started_task(all, &TaskRecord::outcome, n); }},
     {"ran_on", [](All all, Log, Limit n) { return by_started_task(all, &TaskRecord::ran_on, n); }},
     {"threads", [](All all, Log, Limit n) { return live_threads(all, n); }},
+    {"stage_calls", [](All all, Log, Limit) { return Json(all.stage_calls); }},
     {"uncaught", [](All all, Log, Limit) { return all.uncaught; }},
     {"threads_created", [](All, Log log, Limit) { return Json(log.threads_created); }},
     {"factory_calls", [](All, Log log, Limit) { return log.factory_calls; }},
@@ -76,6 +77,7 @@ std::optional<Json> read_field(Run& run, PoolSlot& slot, const std::string& name
         [&](Records& all, auto&) { return found->second(all, slot.log(), limit); }));
   }
   if (name == "futures") return std::make_optional(future_states(run));
+  if (name == "stages") return std::make_optional(stage_states(run));
   if (name == "permits") return std::make_optional(permits(run));
   if (name == "queue") {
     const auto queued = slot.pool().queued(limit);

@@ -31,6 +31,7 @@ std::string java_name(const std::exception& error) {
   if (is_a<juc::TimeoutException>(error)) return "TimeoutException";
   if (is_a<juc::RejectedExecutionException>(error)) return "RejectedExecutionException";
   if (is_a<juc::ExecutionException>(error)) return "ExecutionException";
+  if (is_a<juc::CompletionException>(error)) return "CompletionException";
   if (is_a<juc::ThreadStartException>(error)) return "OutOfMemoryError";
   return demangled(typeid(error));
 }
@@ -45,7 +46,7 @@ Json describe_exception(const std::exception_ptr& exception) {
   } catch (const std::exception& error) {
     description["threw"] = java_name(error);
     if (is_a<Deliberate>(error)) description["message"] = error.what();
-    if (const auto* failure = dynamic_cast<const juc::ExecutionException*>(&error)) {
+    if (const auto* failure = dynamic_cast<const juc::WrappingException*>(&error)) {
       description["cause"] = describe_exception(failure->get_cause());
     }
   } catch (...) {

@@ -165,6 +165,8 @@ std::function<void(JobId, const std::exception_ptr&)> PoolSlot::after_execute() 
   };
 }
 
+juc::ScheduledExecutorService& PoolSlot::stage_scheduler() { return run_.stage_scheduler(); }
+
 std::function<void()> PoolSlot::before_take() {
   ask_for("before_take");
   const auto is_ours = [this](const Json& hook) {

@@ -61,6 +61,7 @@ class PoolSlot final : public Context {
   std::function<void(JobId)> before_remove() override { return plain_hook("before_remove"); }
   std::function<void()> before_take() override;
   std::function<void(JobId, bool, const Requeue&)> rejected() override;
+  juc::ScheduledExecutorService& stage_scheduler() override;
   void may_drop(JobId job) override;
 
  private:

@@ -49,6 +49,21 @@ struct Timer {
   std::shared_ptr<ScenarioClock::Deadline> next_run;
 };
 
+struct StageRecord {
+  StagePtr stage;
+  const Json* step = nullptr;  // that made it
+  std::vector<StagePtr> sources;
+  // For the explorer.
+  std::shared_ptr<int> calls = std::make_shared<int>();
+  std::vector<Json> completed_with;  // by the steps that returned true
+};
+
+// A stage's timeout, or the delay before its function.
+struct StageTimer {
+  StagePtr stage;
+  ScenarioClock::Deadline deadline;
+};
+
 struct Records {
   Json observations = Json::object();
   std::set<std::string> missing_fields;
@@ -58,6 +73,10 @@ struct Records {
   std::map<std::string, TaskRecord> tasks;  // those that have started
   std::map<std::string, FuturePtr> futures;
   std::vector<Timer> timers;
+  std::map<std::string, StageRecord> stages;
+  std::vector<StagePtr> every_stage;  // also those whose names have been used again
+  std::vector<StageTimer> stage_timers;
+  std::vector<std::string> stage_calls;
   Json uncaught = Json::array();
 
   std::list<Actor> actors;

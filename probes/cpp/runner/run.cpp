@@ -41,6 +41,7 @@ void Run::collect_names(const Json& steps) {
     for (const auto& [key, value] : step.get_ref<const Json::object_t&>()) {
       if (key == "task") add_task(value);
       if (key == "gate") gates_.try_emplace(value, 1);
+      if (key == "stage" && !stage_scheduler_) make_stage_scheduler();
       if (key == "steps") collect_names(value);
       if (key == "tasks") std::ranges::for_each(value, add_task);
       if (key == "branches") {
@@ -138,9 +139,13 @@ void Run::clean_up() {
     }
   });
   for (const juc::Thread& thread : others) thread.interrupt();
+  // An interrupt does not end a `join`.
+  for (const StagePtr& stage : with_records([](Records& all, auto&) { return all.every_stage; }))
+    stage->cancel(false);
   environment_.settle();
   for (auto& [key, slot] : slots_) slot.stop();
   environment_.settle();
+  stage_scheduler_.reset();
   for (auto& [key, slot] : slots_) slot.destroy();
   environment_.settle();
 }

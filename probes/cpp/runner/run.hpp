@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "juc/scheduled_thread_pool_executor.hpp"
 #include "juc/synchronizers.hpp"
 #include "runner/environment.hpp"
 #include "runner/pool_slot.hpp"
@@ -78,6 +79,7 @@ class Run {
   // Registers a thread that is about to start. It is live until the result is destroyed.
   std::shared_ptr<Actor> enlist(const std::string& name, bool is_worker);
   void become(Actor& actor);
+  juc::ScheduledExecutorService& stage_scheduler() { return *stage_scheduler_; }
   void spawn(const std::string& name, std::function<void()> body);
   void record_uncaught(const std::exception_ptr& exception);
 
@@ -92,12 +94,15 @@ class Run {
 
  private:
   void collect_names(const Json& steps);
+  void make_stage_scheduler();
   bool construct_pools();
   std::string run_body(const std::string& task);
   void run_step(const Json& step, Scope& scope);
   Json perform_timed(const Json& step, Scope& scope);
   void advance_clock(Actor& actor);
   void end_if_void();
+  // For a thread that is not among the field `threads`.
+  void become_unlisted(const std::string& name);
 
   const Json& scenario_;
   const PoolMaker& make_pool_;
@@ -113,6 +118,7 @@ class Run {
   std::map<std::string, std::map<std::string, std::vector<const Json*>>> hooks_;
   std::map<std::string, PoolSlot> slots_;  // the main pool's key is ""
   Actor* main_ = nullptr;
+  std::unique_ptr<juc::ScheduledThreadPoolExecutor> stage_scheduler_;  // if any step names a stage
 
   std::atomic<bool> frozen_{false};
   std::atomic<std::uint64_t> progress_{0};
@@ -137,5 +143,9 @@ Json perform(Run& run, const Json& step, Scope& scope);
 Json observe(Run& run, PoolSlot& slot, const Json& fields);
 Json trace_frame(Run& run);
 std::string state_name(Future& future);
+
+// In stage_steps.cpp.
+Json stage_states(Run& run);
+bool has_stage_timer_to_come(Run& run);
 
 }  // namespace poolprobe::runner

@@ -10,12 +10,26 @@ constexpr std::size_t kMostLiveThreads = 2000;
 }  // namespace
 
 Actor& Run::self() {
-  if (environment_.actor() == nullptr) {
-    // A thread that the pool made without the scenario's factory.
-    const std::string name = "a thread of the pool";
-    become(*with_records([&](Records& all, auto&) { return &all.actors.emplace_back(name); }));
-  }
+  // A thread that the pool made without the scenario's factory.
+  if (environment_.actor() == nullptr) become_unlisted("a thread of the pool");
   return *environment_.actor();
+}
+
+void Run::become_unlisted(const std::string& name) {
+  become(*with_records([&](Records& all, auto&) { return &all.actors.emplace_back(name); }));
+}
+
+// juc's shared scheduler would outlive the run, and with it the explorer's threads.
+void Run::make_stage_scheduler() {
+  const auto factory = [this](juc::Task loop) {
+    return juc::ThreadSpec{.name = "timer", .body = [this, loop = std::move(loop)]() mutable {
+                             become_unlisted("timer");
+                             loop();
+                           }};
+  };
+  stage_scheduler_ = std::make_unique<juc::ScheduledThreadPoolExecutor>(
+      juc::ScheduledPoolOptions{.thread_factory = factory});
+  stage_scheduler_->set_remove_on_cancel_policy(true);
 }
 
 std::shared_ptr<Actor> Run::enlist(const std::string& name, bool is_worker) {
@@ -82,9 +96,9 @@ bool Run::main_is_in_a_step() {
 }
 
 bool Run::expects_time_to_help() {
-  // A timer that is this overdue in a settled process is waiting for a worker, not for time.
-  constexpr std::chrono::milliseconds kOverdue{-200};
+  constexpr std::chrono::milliseconds kOverdue{-ScenarioClock::kOverdue};
   if (with_records([](Records&, auto& clock) { return clock.has_waits(); })) return true;
+  if (has_stage_timer_to_come(*this)) return true;
   const auto timers = with_records([](Records& records, auto&) { return records.timers; });
   return std::ranges::any_of(timers, [&](const Timer& timer) {
     Pool& pool = timer.pool->pool();

@@ -25,6 +25,8 @@ struct ThreadTime {
 class ScenarioClock {
  public:
   static constexpr double kMargin = 40;
+  // A timer that is this overdue in a settled process is waiting for a thread, not for time.
+  static constexpr int kOverdue = 200;
 
   // A timeout or a timer's run, which the pool keeps in real time.
   struct Deadline {
@@ -62,6 +64,10 @@ class ScenarioClock {
   Deadline add_timer_after(Deadline previous, double period);
   void begin_series(double delay, double period);
   void timer_fired(ThreadTime& thread, Deadline deadline);
+  bool is_to_come(Deadline deadline) const {
+    const double left = deadline.real_due - real_time_();
+    return left > -kOverdue && left < kEndless - kFar;
+  }
   // The thread has read how long a timer has left, which brings even a far one in reach.
   void timer_read(const ThreadTime& thread, Deadline next_run);
 

@@ -36,9 +36,11 @@ constexpr const char* kOk = "ok";
 
 using StepTable = std::map<std::string, Json (*)(const StepCall&)>;
 
-// The steps that hand a pool work; that manage it and its queue; and that touch no pool.
+// The steps that hand a pool work; that manage it and its queue; that touch no pool; and that
+// name a stage.
 StepTable work_steps();
 StepTable management_steps();
 StepTable thread_steps();
+StepTable stage_steps();
 
 }  // namespace poolprobe::runner

@@ -16,10 +16,11 @@ std::string wait_in(const Json& step) {
   const std::string verb = step.at("do");
   if (!column("waits_for").contains(verb)) return "waits in " + verb;
   std::string what = column("waits_for")[verb];
-  if (const std::size_t open = what.find('{'); open != std::string::npos) {
-    const std::size_t length = what.find('}') - open + 1;
+  for (std::size_t open = what.rfind('{'); open != std::string::npos;
+       open = open > 0 ? what.rfind('{', open - 1) : std::string::npos) {
+    const std::size_t length = what.find('}', open) - open + 1;
     std::string names;
-    for (const Json& name : step.at(what.substr(open + 1, length - 2)))
+    for (const Json& name : step.value(what.substr(open + 1, length - 2), Json()))
       names += (names.empty() ? "" : ", ") + name.get<std::string>();
     what.replace(open, length, names);
   }

@@ -7,20 +7,20 @@
 //        |     +---- periodic -------|--------------+
 //        +--------> cancelled <------+
 //
-// 1. The status leaves `pending` once. Whoever changes it wakes the waiters, then calls done().
+// 1. The status leaves `pending` once. Whoever changes it wakes the waiters, tells the listener,
+//    and calls done().
 // 2. Only the thread that has claimed the word touches the body and writes the result. If nobody
 //    has, the canceller drops the body.
 // 3. A canceller holds mutex_ from before it changes the status until its interrupt is delivered,
 //    and a runner that finds itself cancelled passes through mutex_. So no interrupt comes late.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <exception>
 #include <memory>
 #include <utility>
 
-#include "juc/detail/disposable.hpp"
+#include "juc/detail/counted.hpp"
 #include "juc/detail/mutex.hpp"
 #include "juc/detail/wait_list.hpp"
 #include "juc/duration.hpp"
@@ -38,7 +38,15 @@ class Schedule : public Cached {
   virtual bool is_periodic() const = 0;
 };
 
-class FutureState : public Disposable {
+class FutureState;
+
+// Learns of a future's end, on the thread that brings it about.
+class Listener : public Counted {
+ public:
+  virtual void future_is_done(FutureState& future) = 0;
+};
+
+class FutureState : public Counted {
  public:
   enum Status : std::uintptr_t { kPending, kSucceeded, kFailed, kCancelled };
 
@@ -50,14 +58,20 @@ class FutureState : public Disposable {
   void run_once();
   // Runs the body and leaves the future pending. False if it was cancelled, threw or did not run.
   bool run_and_stay_pending();
-  bool cancel(bool interrupt);
-  // Cancels a future that will never be run, and the one that it wraps.
+  bool cancel(bool interrupt) { return cancel(interrupt, /*is_abandoned=*/false); }
+  // Cancels a future that will never be run, and whatever it wraps.
   void abandon();
 
   // False on timeout. Throws InterruptedException, unless the future is already done.
   bool wait_for(Duration timeout);
   // Waits, and returns only if the future succeeded.
   void require_success(Duration timeout);
+
+  // Only once the status is kFailed.
+  const std::exception_ptr& failure() const { return failure_; }
+
+  // A future has one listener, so this gives the earlier one if there is any. Null if it is done.
+  Ref<Listener> listen(Ref<Listener> listener);
 
   // Set once, before the future is shared with another thread.
   void set_schedule(std::unique_ptr<Schedule> schedule) { schedule_ = std::move(schedule); }
@@ -67,8 +81,6 @@ class FutureState : public Disposable {
   explicit FutureState(Label label) : label_(label) {}
 
  private:
-  friend class FutureRef;
-
   static constexpr std::uintptr_t kStatusBits = 3;
   static constexpr std::uintptr_t kHasWaiters = 4;
   static constexpr std::uintptr_t kRunnerBits = ~std::uintptr_t{7};
@@ -79,65 +91,25 @@ class FutureState : public Disposable {
   virtual void drop_value() noexcept {}
   virtual void done() {}
   virtual FutureState* wrapped() const { return nullptr; }
+  virtual void abandon_body() noexcept {}
 
+  bool cancel(bool interrupt, bool is_abandoned);
   bool claim();
   Status try_body() JUC_EXCLUDES(mutex_);
-  bool release_claim(Status status) JUC_EXCLUDES(mutex_);
+  bool release_claim(Status status, Ref<Listener>& listener) JUC_EXCLUDES(mutex_);
   void finish_run(Status status) JUC_EXCLUDES(mutex_);
-  void wake_waiters() JUC_EXCLUDES(mutex_);
 
   Atomic<std::uintptr_t> word_{kPending};
-  std::atomic<std::uint32_t> references_{1};
   Mutex mutex_;
   WaitList waiters_ JUC_GUARDED_BY(mutex_);
+  Ref<Listener> listener_ JUC_GUARDED_BY(mutex_);
   const Ticket ticket_ = Ticket::issue();
   const Label label_;
   std::exception_ptr failure_;
   std::unique_ptr<Schedule> schedule_;
 };
 
-// A counted reference: one pointer, where std::shared_ptr takes two.
-class FutureRef {
- public:
-  // Takes over the reference that a new state starts with.
-  static FutureRef adopt(FutureState* state) { return FutureRef(state); }
-
-  // A copy that costs no atomic operation, for a state that no other thread knows yet.
-  FutureRef copy_before_sharing() const {
-    auto& count = state_->references_;
-    count.store(count.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-    return FutureRef(state_);
-  }
-
-  explicit FutureRef(FutureState& state) : state_(&state) { retain(); }
-  FutureRef(const FutureRef& other) noexcept : state_(other.state_) { retain(); }
-  FutureRef(FutureRef&& other) noexcept : state_(std::exchange(other.state_, nullptr)) {}
-
-  FutureRef& operator=(FutureRef other) noexcept {
-    std::swap(state_, other.state_);
-    return *this;
-  }
-
-  ~FutureRef() {
-    // Each release pairs with the acquire of the thread that deletes.
-    if (state_ != nullptr && (state_->references_.load(std::memory_order_acquire) == 1 ||
-                              state_->references_.fetch_sub(1, std::memory_order_acq_rel) == 1)) {
-      state_->dispose();
-    }
-  }
-
-  FutureState& operator*() const { return *state_; }
-  FutureState* operator->() const { return state_; }
-
- private:
-  explicit FutureRef(FutureState* state) : state_(state) {}
-
-  void retain() {
-    if (state_ != nullptr) state_->references_.fetch_add(1, std::memory_order_relaxed);
-  }
-
-  FutureState* state_;
-};
+using FutureRef = Ref<FutureState>;
 
 template <class F>
 concept HasFuture = requires(const F& function) { function.juc_future()->ticket(); };

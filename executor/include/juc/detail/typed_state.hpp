@@ -77,6 +77,8 @@ FutureRef make_state(F&& function, Done done = {}) {
 
 // The function of a task that completes a future.
 struct FutureRunner {
+  using juc_moves_as_bytes = FutureRunner;
+
   FutureRef state;
 
   void operator()() const { state->run(); }

@@ -6,6 +6,7 @@
 namespace juc::detail {
 
 struct Waiter;
+class WakingLock;
 
 class WaitList {
  public:

@@ -15,6 +15,9 @@ import java.util.concurrent.TimeUnit;
 final class Clock {
   static final double MARGIN = 40;
 
+  /** A timer that is this overdue in a settled process is waiting for a thread, not for time. */
+  static final long OVERDUE = 200;
+
   /** No scenario waits this long, so a later deadline is not near. */
   private static final double FAR = 10_000;
 
@@ -197,6 +200,11 @@ final class Clock {
     if (unsettledSince == NONE && !hasUnansweredDeadline && keepAlives.shortest() >= FAR) {
       now = Math.max(now, elapsed());
     }
+  }
+
+  boolean isToCome(Deadline deadline) {
+    double left = deadline.realDue() - realTime();
+    return left > -OVERDUE && left < ENDLESS - FAR;
   }
 
   /** The thread has read how long a timer has left, which brings even a far one in reach. */

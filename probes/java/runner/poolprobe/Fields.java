@@ -133,6 +133,7 @@ final class Fields {
         run.futures.forEach((task, future) -> states.put(task, stateOf(future)));
         yield states;
       }
+      case "stages" -> run.stages.states();
       case "permits" -> {
         Map<String, Integer> permits = new TreeMap<>();
         run.semaphores.forEach((key, semaphore) -> permits.put(key, semaphore.availablePermits()));

@@ -17,6 +17,7 @@ final class Journal {
   private final Map<String, Integer> runs = new TreeMap<>();
   private final Map<String, String> ranOn = new TreeMap<>();
   private final Map<String, Object> outcomes = new TreeMap<>();
+  private final List<String> stageCalls = new ArrayList<>();
   private final List<JsonObject> uncaught = new ArrayList<>();
 
   /**
@@ -59,6 +60,10 @@ final class Journal {
     }
   }
 
+  synchronized void stageCalled(String text) {
+    stageCalls.add(text);
+  }
+
   synchronized void uncaught(String thread, JsonObject exception) {
     uncaught.add(Json.object("thread", thread, "exception", exception));
   }
@@ -74,6 +79,7 @@ final class Journal {
       case "runs" -> Json.of(runs);
       case "ran_on" -> Json.of(ranOn);
       case "outcomes" -> Json.of(outcomes);
+      case "stage_calls" -> Json.of(stageCalls);
       case "uncaught" -> Json.of(uncaught);
       default -> null;
     };

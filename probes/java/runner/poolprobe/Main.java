@@ -41,6 +41,7 @@ public final class Main {
       Runtime.getRuntime().addShutdownHook(
           new Thread(() -> System.err.println("the subject called System.exit")));
       Supervisor.startCleaner();
+      TimerThread.get();
       JvmThreads.noteOurOwn();
       adapters = Prepare::newAdapter;
     }

@@ -23,9 +23,9 @@ final class Names {
   /** No task can have this name, since it is longer than a scenario's names may be. */
   static final String UNKNOWN = "?".repeat(300);
 
-  private record Contents(String name, Future<?> wrapped) {}
+  private record Contents(String name, Future<?> wrapped, Named innermost) {}
 
-  private static final Contents NOTHING = new Contents(UNKNOWN, null);
+  private static final Contents NOTHING = new Contents(UNKNOWN, null, null);
 
   private static final ClassValue<List<Field>> REFERENCES = new ClassValue<>() {
     @Override
@@ -71,13 +71,19 @@ final class Names {
 
   /** For a future made straight from a task, which may have finished already. */
   synchronized void assign(Future<?> future, String name) {
-    known.put(future, new Contents(name, null));
+    known.put(future, new Contents(name, null, null));
   }
 
   /** The future that this one runs, or null. */
   synchronized Future<?> wrappedBy(Future<?> future) {
     of(future);
     return known.get(future).wrapped();
+  }
+
+  /** The runner's own object inside, or null. */
+  synchronized Named innermost(Object queued) {
+    of(queued);
+    return queued instanceof Named named ? named : known.get(queued).innermost();
   }
 
   private Contents lookInto(Object wrapper) {
@@ -90,7 +96,7 @@ final class Names {
         Future<?> wrapped = inside instanceof Future<?> future ? future
             : inside instanceof Named                          ? null
                                                                : known.get(inside).wrapped();
-        return new Contents(of(inside), wrapped);
+        return new Contents(of(inside), wrapped, innermost(inside));
       }
     }
     return NOTHING;

@@ -186,6 +186,9 @@ final class PoolSteps {
   }
 
   private void cancelInsideOut(Object queued) {
+    if (queued != null && run.names.innermost(queued) instanceof StageOrder.Queued stageTask) {
+      stageTask.cancelStage();
+    }
     if (queued instanceof Future<?> future) {
       cancelInsideOut(run.names.wrappedBy(future));
       future.cancel(false);

@@ -36,6 +36,7 @@ final class Run {
   final Fields fields = new Fields(this);
   final Script script = new Script(this);
   final Timers timers = new Timers(this);
+  final Stages stages = new Stages(this);
   final Clock clock;
   final Hooks hooks;
 

@@ -22,6 +22,9 @@ final class Steps {
   }
 
   Object perform(Node step, Frame frame) throws Exception {
+    if (step.has("stage")) {
+      return run.stages.perform(step);
+    }
     String task = step.text("task");
     switch (step.text("do")) {
       case "await" -> await(run.gate(step.text("gate")), step.flag("interruptible"));

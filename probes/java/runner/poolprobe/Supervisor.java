@@ -43,6 +43,7 @@ final class Supervisor {
   }
 
   JsonObject supervise() throws InterruptedException {
+    run.stages.startTimerThreadIfNeeded();
     run.threads.startMain(run.script);
     JsonObject answer;
     long pause = LOOK_EVERY_NANOS;
@@ -92,7 +93,7 @@ final class Supervisor {
   }
 
   private boolean mayTimeHelp() {
-    return run.clock.hasWaits() || run.timers.anyToCome();
+    return run.clock.hasWaits() || run.timers.anyToCome() || run.stages.anyTimerToCome();
   }
 
   /** Unlinking a waiter that gave up takes microseconds, but for a defect of JDK 17. */
@@ -143,9 +144,11 @@ final class Supervisor {
       boolean wasAtRest = !run.isReference && settler.isSettled();
       run.gates.values().forEach(CountDownLatch::countDown);
       live.forEach(actor -> actor.thread.interrupt());
+      run.stages.cancelAll();
       for (Pool pool : run.pools.values()) {
         pool.stop();
       }
+      run.threads.dismissTimerThread();
       NANOSECONDS.timedJoin(live.get(live.size() - 1).thread, LOOK_EVERY_NANOS);
       // A subject may have threads that nothing ends.
       if (wasAtRest && settler.isSettled() && run.threads.live().equals(live)

@@ -20,6 +20,7 @@ final class Threads {
   private final Map<String, Thread> byName = new HashMap<>();
   private boolean failedOnPurpose;
   private volatile Actor main;
+  private volatile Actor timer;
 
   Threads(Run run) {
     this.run = run;
@@ -84,6 +85,29 @@ final class Threads {
     return thread;
   }
 
+  /** From now on the thread that keeps the time for stages is one of the scenario's. */
+  void watchTimerThread() {
+    TimerThread shared = TimerThread.get();
+    synchronized (this) {
+      if (timer == null) {
+        timer = new Actor(shared.thread(), "timer", null);
+        timer.kernel = shared.kernel();
+        enlist(timer);
+      }
+    }
+  }
+
+  /** For clean-up, since that thread never ends. Returns once it is out of the scenario's steps. */
+  void dismissTimerThread() {
+    if (timer != null) {
+      timer.thread.interrupt();
+      TimerThread.inItsTurn(() -> null);
+      synchronized (this) {
+        known.remove(timer);
+      }
+    }
+  }
+
   /** A null name means the calling thread. */
   void interrupt(String name) {
     Thread thread;
@@ -126,7 +150,7 @@ final class Threads {
   List<String> names() {
     List<String> names = new ArrayList<>();
     for (Actor actor : live()) {
-      if (actor != main && !actor.isForeign) {
+      if (actor != main && actor != timer && !actor.isForeign) {
         names.add(actor.name);
       }
     }

@@ -2,6 +2,7 @@ package poolprobe;
 
 import com.google.gson.JsonObject;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 
 /** The exceptions of `throw` steps, and the JSON form of any exception. */
@@ -33,6 +34,10 @@ final class Thrown {
 
   private Thrown() {}
 
+  static Exception illegalState(String message) {
+    return new IllegalState(message);
+  }
+
   static Exception by(Node step) {
     String message = step.text("message");
     return switch (step.text("type")) {
@@ -47,7 +52,8 @@ final class Thrown {
     var description = new JsonObject();
     if (thrown instanceof Scripted) {
       description.addProperty("message", thrown.getMessage());
-    } else if (thrown instanceof ExecutionException && thrown.getCause() != null) {
+    } else if ((thrown instanceof ExecutionException || thrown instanceof CompletionException)
+        && thrown.getCause() != null) {
       description.add("cause", describe(thrown.getCause()));
     }
     description.addProperty("threw", nearestJdkClass(thrown).getSimpleName());

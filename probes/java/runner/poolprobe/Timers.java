@@ -13,9 +13,6 @@ import java.util.concurrent.Future;
 
 /** Schedules tasks, and tells the clock of their runs. */
 final class Timers {
-  /** How long after its due time a task may still be about to start. */
-  private static final long OVERDUE_MILLIS = 200;
-
   /** Only a delay of centuries can make the JDK's comparison of two times overflow. */
   private static final long CENTURY_MILLIS = 100L * 365 * 24 * 3_600_000;
 
@@ -79,7 +76,7 @@ final class Timers {
 
     boolean isToCome() {
       return !Pool.orElse(pool.calls::isTerminated, () -> false)
-          && ((Delayed) future).getDelay(MILLISECONDS) > -OVERDUE_MILLIS
+          && ((Delayed) future).getDelay(MILLISECONDS) > -Clock.OVERDUE
           && (!future.isDone() || Pool.orElse(pool.calls::isShutdown, () -> false));
     }
   }

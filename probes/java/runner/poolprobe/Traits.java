@@ -1,12 +1,14 @@
 package poolprobe;
 
-import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What the language's table says of steps and fields, from traits.json. */
 final class Traits {
@@ -23,14 +25,15 @@ final class Traits {
     if (what == null) {
       return "waits in " + step.text("do");
     }
-    for (String key : step.keys()) {
-      if (what.contains("{" + key + "}")) {
-        JsonElement value = step.json().get(key);
-        String names = value.isJsonArray() ? String.join(", ", step.texts(key)) : step.text(key);
-        return "waits for " + what.replace("{" + key + "}", names);
-      }
-    }
-    return "waits for " + what;
+    return "waits for "
+        + Pattern.compile("\\{(\\w+)}")
+              .matcher(what)
+              .replaceAll(key -> Matcher.quoteReplacement(namesIn(step, key.group(1))));
+  }
+
+  private static String namesIn(Node step, String key) {
+    return step.json().get(key) instanceof JsonPrimitive name ? name.getAsString()
+                                                              : String.join(", ", step.texts(key));
   }
 
   /** The hook point without which the runner cannot know the field, or null. */

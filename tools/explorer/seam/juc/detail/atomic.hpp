@@ -51,6 +51,13 @@ class Atomic {
     return std::exchange(value, value & bits);
   }
 
+  T fetch_add(T amount, Order = {}) {
+    T& value = write();
+    return std::exchange(value, value + amount);
+  }
+
+  T fetch_sub(T amount, Order = {}) { return fetch_add(-amount); }
+
   bool compare_exchange_strong(T& expected, T desired, Order = {}, Order = {}) {
     T& value = write();
     const bool equal = std::memcmp(&value, &expected, sizeof(T)) == 0;

@@ -1,0 +1,310 @@
+#include "juc/detail/step.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "juc/detail/cleanup.hpp"
+#include "os/assert.hpp"
+#include "os/mutex_lock.hpp"
+#include "stages/nesting.hpp"
+#include "stages/shared_pools.hpp"
+#include "threads/last_resort.hpp"
+
+namespace juc::detail {
+
+// The function of an async step's task. If it is dropped without running, the step stays pending,
+// as in Java.
+struct Step::Runner {
+  using juc_moves_as_bytes = Runner;
+
+  Runner(Ref<Step> to_run, Label its_label) : step(std::move(to_run)), label(its_label) {}
+  Runner(Runner&&) = default;
+
+  ~Runner() {
+    if (!step || !take()) return;
+    step->drop_function();
+    step->let_go_of_sources();
+  }
+
+  void operator()() const {
+    if (take()) step->run_task();
+  }
+
+  bool take() const {
+    return step->queued_.load() != kNotQueued && step->queued_.exchange(kNotQueued) != kNotQueued;
+  }
+
+  Label juc_label() const { return label; }
+  Abandonable* juc_stage() const { return step.get(); }
+
+  Ref<Step> step;
+  Label label;
+};
+
+void Step::start(std::span<Stage* const> sources, Executor* executor) {
+  JUC_ASSERT(sources.size() == inputs_.size());
+  if (const Chosen ready = find_ready(sources); ready.first != nullptr)
+    return start_ready(ready, executor);
+  if (executor != nullptr) executor_ = executor->juc_anchor();
+  wait_for(sources);
+}
+
+Step::Chosen Step::find_ready(std::span<Stage* const> sources) const {
+  if (rules_.sources == Rules::kAll) {
+    const bool are_done = std::ranges::all_of(sources, &Stage::is_done);
+    return are_done ? Chosen{sources.front(), sources.back()} : Chosen{};
+  }
+  const auto done = std::ranges::find_if(sources, &Stage::is_done);
+  return done != sources.end() ? Chosen{*done, *done} : Chosen{};
+}
+
+void Step::wait_for(std::span<Stage* const> sources) {
+  retain_before_sharing(static_cast<std::uint32_t>(sources.size()));
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    inputs_[i].source = sources[i];
+    inputs_[i].target = this;
+  }
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (sources[i]->attach(inputs_[i])) continue;
+    const Links none = deliver(inputs_[i], nullptr);
+    JUC_ASSERT(none.empty());  // nobody has a handle to this step yet
+    release();
+  }
+  if (rules_.sources == Rules::kAll) return;
+  // An earlier source may have been delivered before a later link was there to be taken out.
+  const bool was_claimed = [this] {
+    const MutexLock lock(mutex_);
+    return is_claimed_;
+  }();
+  if (was_claimed) leave_sources();
+}
+
+bool Step::start_if_pending(Stage& source) {
+  inputs_[0].source = &source;
+  inputs_[0].target = this;
+  retain_before_sharing();
+  if (source.attach(inputs_[0])) return true;
+  inputs_[0].source = nullptr;
+  release();
+  return false;
+}
+
+void Step::start_ready(Chosen ready, Executor* executor) {
+  if (executor == nullptr ||
+      !(calls_function(ready) || (rules_.detour & Rules::kIfReadyAtOnce) != 0)) {
+    Call call{*ready.first, *ready.second, nullptr};
+    compute(call);
+    if (!call.returned || !follow_returned_stage(call))
+      finish_before_sharing(std::move(call.outcome));
+    return;
+  }
+  inputs_.front().kept = StageRef(*ready.first);
+  if (ready.second != ready.first || rules_.sources == Rules::kAll)
+    inputs_.back().kept = StageRef(*ready.second);
+  const std::exception_ptr refusal =
+      exception_from([&] { hand_to(*executor, make_task(), nullptr); });
+  if (refusal) complete({.failure = wrapped(refusal)});
+}
+
+void Step::start_on(Executor& executor) { hand_to(executor, make_task(), nullptr); }
+
+Links Step::deliver(Input& input, Stage* serving) {
+  if (inputs_.size() == 1 && !executor_) {  // nothing to decide, and no source to keep
+    Call call{*input.source, *input.source, serving};
+    compute(call);
+    return conclude(call);
+  }
+  if (!claim(input)) return {};
+  const Chosen ready = choose();
+  const Ref<Anchor> executor = std::move(executor_);
+  if (executor && status() == kPending &&
+      (calls_function(ready) || (rules_.detour & Rules::kIfReadyLater) != 0)) {
+    return dispatch(*executor, serving);
+  }
+  Call call{*ready.first, *ready.second, serving};
+  compute(call);
+  let_go_of_sources();
+  return conclude(call);
+}
+
+bool Step::claim(Input& input) {
+  const MutexLock lock(mutex_);
+  Stage& source = *std::exchange(input.source, nullptr);
+  if (is_claimed_) {
+    // An async step of either kind picks its source when it runs.
+    if (rules_.sources == Rules::kEither && queued_.load() != kNotQueued && !input.kept)
+      input.kept = StageRef(source);
+    return false;
+  }
+  input.kept = StageRef(source);
+  // The other source may be done although its link has not been delivered yet.
+  const auto is_ready = [](const Input& each) {
+    return each.kept || (each.source != nullptr && each.source->status() != kPending);
+  };
+  is_claimed_ = rules_.sources != Rules::kAll || std::ranges::all_of(inputs_, is_ready);
+  return is_claimed_;
+}
+
+// For a claimed step. Keeps the chosen sources alive.
+Step::Chosen Step::choose() {
+  if (inputs_.size() <= 1) {
+    Stage* only = inputs_.empty() ? this : inputs_[0].kept.get();
+    return {only, only};
+  }
+  const MutexLock lock(mutex_);
+  for (Input& input : inputs_) {
+    const bool is_newly_done = rules_.sources != Rules::kAny && !input.kept &&
+                               input.source != nullptr && input.source->status() != kPending;
+    if (is_newly_done) input.kept = StageRef(*input.source);
+  }
+  if (rules_.sources == Rules::kAll) return {inputs_.front().kept.get(), inputs_.back().kept.get()};
+  Stage* first = std::ranges::find_if(inputs_, [](auto& each) { return !!each.kept; })->kept.get();
+  return {first, first};
+}
+
+bool Step::calls_function(Chosen ready) const {
+  const bool has_failed = ready.first->status() == kFailed || ready.second->status() == kFailed;
+  return rules_.trigger == Rules::kAlways ||
+         rules_.trigger == (has_failed ? Rules::kOnFailure : Rules::kOnSuccess);
+}
+
+// Fills in the call's outcome or its returned stage, unless the step is done already.
+void Step::compute(Call& call) {
+  const Cleanup however_it_ends([this] { drop_function(); });
+  if (status() != kPending) return;
+  const bool is_called = calls_function({&call.first, &call.second});
+  std::exception_ptr thrown;
+  if (is_called) {
+    Cleanup if_the_thread_is_ended([this] { complete({.failure = wrapped(thread_was_ended())}); });
+    thrown = exception_from([&] { this->call(call); });
+    if_the_thread_is_ended.dismiss();
+  }
+  if (is_called && rules_.result != Rules::kTheSources && !thrown) [[likely]] {
+    return;
+  }
+  Stage& source = call.first.status() == kFailed ? call.first : call.second;
+  const bool source_wins = !thrown || (rules_.result == Rules::kTheSources && source.failure());
+  call.outcome = source_wins ? source.passed_on() : Outcome{.failure = wrapped(thrown)};
+}
+
+// The function has returned a stage, whose outcome is to be this one's. False if that is known
+// already, and is now the call's.
+bool Step::follow_returned_stage(Call& call) {
+  Input& input = inputs_[0];
+  if (!call.returned->is_done()) {
+    rules_ = {.trigger = Rules::kNever};
+    {
+      const MutexLock lock(mutex_);
+      input.source = call.returned.get();
+      input.target = this;
+    }
+    retain();
+    if (call.returned->attach(input)) {
+      if (is_done()) leave_sources();  // it was completed from outside before the link was there
+      return true;
+    }
+    {
+      const MutexLock lock(mutex_);
+      input.source = nullptr;
+    }
+    release();
+  }
+  call.outcome = call.returned->passed_on();
+  return false;
+}
+
+Links Step::conclude(Call& call) {
+  if (call.returned && follow_returned_stage(call)) return {};
+  const MutexLock lock(mutex_);
+  if (inputs_.size() == 1) inputs_[0].source = nullptr;
+  finish(call.outcome);
+  return std::exchange(links_, {});
+}
+
+Links Step::dispatch(Anchor& executor, Stage* serving) {
+  const std::exception_ptr refusal = exception_from([&] {
+    Task task = make_task();
+    const Anchor::Visit visit(executor);
+    hand_to(visit.executor(), std::move(task), serving);
+  });
+  if (!refusal) return {};
+  Outcome outcome{.failure = wrapped(refusal)};
+  const MutexLock lock(mutex_);
+  finish(outcome);
+  return std::exchange(links_, {});
+}
+
+Task Step::make_task() {
+  const Label its_label = label();
+  queued_.store(kQueued, std::memory_order_release);
+  return Runner(Ref<Step>(*this), its_label);
+}
+
+void Step::hand_to(Executor& executor, Task task, Stage* serving) {
+  if (is_plain_shared_pool(executor)) queued_.store(kQueuedInSharedPool, std::memory_order_release);
+  const Nesting nesting(this, serving);
+  executor.execute(std::move(task));
+}
+
+void Step::run_if_queued() {
+  const Nesting nesting(nullptr, nullptr);
+  Queued expected = kQueuedInSharedPool;
+  if (nesting.depth <= Nesting::kDeepest && queued_.compare_exchange_strong(expected, kNotQueued))
+    run_task();
+}
+
+void Step::run_task() {
+  const Chosen ready = choose();
+  Call call{*ready.first, *ready.second, nullptr};
+  compute(call);
+  std::array<StageRef, 2> sources;
+  let_go_of_sources(sources);
+  if (call.returned && follow_returned_stage(call)) return;
+  {
+    const MutexLock lock(mutex_);
+    finish(call.outcome);
+  }
+  if (Nesting::taker_of_links(*this) == nullptr) {
+    for (const StageRef& source : std::views::reverse(sources)) {
+      if (source) source->serve();
+    }
+  }
+  serve_unless_nested();
+}
+
+// `kept` gets the first few of them, which would otherwise be released here.
+void Step::let_go_of_sources(std::span<StageRef> kept) {
+  if (inputs_.size() > 1) leave_sources();
+  for (std::size_t i = 0; i < inputs_.size(); ++i) {
+    StageRef source;
+    if (inputs_.size() == 1) {
+      source = std::move(inputs_[i].kept);  // no other delivery can come
+    } else {
+      const MutexLock lock(mutex_);
+      source = std::move(inputs_[i].kept);
+    }
+    if (i < kept.size()) kept[i] = std::move(source);
+  }
+}
+
+void Step::leave_sources() {
+  for (Input& input : inputs_) {
+    StageRef source;
+    {
+      const MutexLock lock(mutex_);
+      // A source that is done will deliver the link, and one that is dying will drop it.
+      if (input.source != nullptr && input.source->status() == kPending &&
+          input.source->try_retain()) {
+        source = StageRef::adopt(input.source);
+      }
+    }
+    if (!source || !source->detach(input)) continue;
+    {
+      const MutexLock lock(mutex_);
+      input.source = nullptr;
+    }
+    release();  // the link's; the caller has another
+  }
+}
+
+}  // namespace juc::detail
