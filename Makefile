@@ -29,7 +29,7 @@ endef
 
 .NOTPARALLEL:
 .PHONY: all probes test transcript docs package fuzz-loader format check-format clean
-.PHONY: install explore mutants soak coverage bench matrix portability alone
+.PHONY: install explore mutants soak coverage bench matrix portability alone api
 
 all: needs-build
 	$(call build,all)
@@ -55,6 +55,12 @@ docs: needs-build
 	$(call generate,docs/scenario-reference.md,reference)
 	$(call generate,docs/behaviours.md,list --markdown)
 	$(call generate,probes/traits.json,traits)
+
+# The library's reference, from its headers. Any warning, such as an undocumented name, fails it.
+api: needs-api
+	@rm -rf $(BUILD)/api && mkdir -p $(BUILD)/api
+	@cd executor && JUC_API_DIR=$(abspath $(BUILD)/api) doxygen Doxyfile
+	@echo $(BUILD)/api/index.html
 
 install: all
 	cmake --install $(BUILD) --prefix $(PREFIX)

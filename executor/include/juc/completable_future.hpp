@@ -15,7 +15,7 @@
 
 namespace juc {
 
-/// CompletableFuture<?>: everything but the value.
+/// Java's `CompletableFuture<?>`: everything but the value.
 ///
 /// It is a handle: copies share one stage, and any number of threads may use them at once. One that
 /// was moved from may only be assigned or destroyed. What a thread did before it completed a stage
@@ -46,7 +46,7 @@ class AnyCompletableFuture {
     if (!failure) throw IllegalArgumentException("the exception is null");
     return stage_->complete({.failure = std::move(failure)});
   }
-  /// The same, for an exception object.
+  /// Fails it with an exception object, as the form for a std::exception_ptr does.
   template <class E>
     requires std::is_base_of_v<std::exception, E>
   bool complete_exceptionally(E failure) const {
@@ -94,7 +94,7 @@ class AnyCompletableFuture {
 template <class T>
 class CompletableFuture : public AnyCompletableFuture {
  public:
-  /// T.
+  /// The type of its value.
   using value_type = T;
 
   /// A pending stage, for you to complete.
@@ -119,7 +119,7 @@ class CompletableFuture : public AnyCompletableFuture {
   bool complete(Value&& value) const {
     return juc_stage()->complete(outcome_with(std::forward<Value>(value)));
   }
-  /// The same, if T is void.
+  /// If T is void: makes it succeed, and runs the stages that wait. False if it was done already.
   bool complete() const
     requires std::is_void_v<T>
   {
@@ -143,7 +143,7 @@ class CompletableFuture : public AnyCompletableFuture {
     AnyCompletableFuture::get(timeout);
     return value();
   }
-  /// The same for a temporary handle.
+  /// As `get`, for a temporary handle: gives a copy of the value or, if T has none, take().
   T get(Duration timeout = Duration::forever()) && {
     AnyCompletableFuture::get(timeout);
     return detail::copy_or_take<T>(*juc_stage());
@@ -166,7 +166,7 @@ class CompletableFuture : public AnyCompletableFuture {
     detail::complete_after(*juc_stage(), {}, timeout, scheduler);
     return *this;
   }
-  /// The same, but completes it with `value`.
+  /// As or_timeout, but completes it with `value`.
   template <class Value = T>
     requires(!std::is_void_v<T>)
   CompletableFuture complete_on_timeout(
@@ -176,7 +176,7 @@ class CompletableFuture : public AnyCompletableFuture {
                            scheduler);
     return *this;
   }
-  /// The same, if T is void.
+  /// As or_timeout, but makes it succeed. Only if T is void.
   CompletableFuture complete_on_timeout(
       Duration timeout, ScheduledExecutorService& scheduler = shared_scheduler()) const
     requires std::is_void_v<T>
@@ -312,8 +312,9 @@ class CompletableFuture : public AnyCompletableFuture {
     return run<detail::kAfterEither>(function, executor.juc_executor(), *other.juc_stage());
   }
 
-  /// The function's result, however this stage ends. It takes `(const T* value,
-  /// std::exception_ptr failure)`, one of which is null; if T is void, only the failure.
+  /// The function's result, however this stage ends. It takes
+  /// `(const T* value, std::exception_ptr failure)`, one of which is null; if T is void, only the
+  /// failure.
   template <class F>
   auto handle(F function) const {
     return inspect<detail::kHandling>(function, nullptr);
@@ -347,7 +348,7 @@ class CompletableFuture : public AnyCompletableFuture {
     return recover(function, executor.juc_executor());
   }
 
-  /// As `exceptionally`, for a function that returns a CompletableFuture<T>.
+  /// As `exceptionally`, for a function that returns a `CompletableFuture<T>`.
   template <class F>
   auto exceptionally_compose(F function) const {
     return recover_with_stage(function, nullptr);
@@ -360,7 +361,7 @@ class CompletableFuture : public AnyCompletableFuture {
 
   /// For `co_await`. It gives a copy of the value or, if T has none, takes it.
   auto operator co_await() const& { return detail::AwaitingA<T>(juc_stage()); }
-  /// The same for a temporary handle.
+  /// For `co_await` on a temporary handle. It gives a copy or, if T has none, takes the value.
   auto operator co_await() && { return detail::AwaitingA<T>(std::move(*this).juc_stage()); }
 
  private:
@@ -532,7 +533,7 @@ CompletableFuture<void> all_of(const Stages& stages) {
   return CompletableFuture<void>(detail::after_all(detail::stages_in(stages)));
 }
 
-/// The same for stages of any types.
+/// As all_of for a container, but for listed stages of any types.
 template <std::derived_from<AnyCompletableFuture>... Stages>
 CompletableFuture<void> all_of(const Stages&... stages) {
   return CompletableFuture<void>(detail::after_all(
@@ -547,7 +548,7 @@ auto any_of(const Stages& stages) {
   return CompletableFuture<T>(detail::after_any(detail::stages_in(stages)));
 }
 
-/// The same for stages that are listed. If their types differ, the result has no value.
+/// As any_of for a container, but for listed stages. If their types differ, it has no value.
 template <std::derived_from<AnyCompletableFuture>... Stages>
 auto any_of(const Stages&... stages) {
   return CompletableFuture<typename detail::CommonValue<Stages...>::Value>(detail::after_any(

@@ -51,8 +51,9 @@ class ExecutorCompletionService {
       : executor_(executor),
         finished_(detail::Ref<detail::Deliveries>::adopt(new ToQueue(std::move(queue)))) {}
 
-  /// Throws IllegalArgumentException for an empty function, and whatever the executor's `execute`
-  /// throws. A future that you cancel is handed back only when the executor reaches its task.
+  /// Gives the function to the executor, and returns its future. Throws IllegalArgumentException
+  /// for an empty function, and whatever the executor's `execute` throws. A future that you cancel
+  /// is handed back only when the executor reaches its task.
   template <class F>
   Future<T> submit(F&& function) {
     auto state = detail::make_state<T>(std::forward<F>(function));
@@ -62,11 +63,11 @@ class ExecutorCompletionService {
 
   /// Takes the next finished future, if there is one. Never waits.
   std::optional<Future<T>> poll() { return handle_to(finished_->poll(std::nullopt)); }
-  /// Waits up to `timeout` for one. Throws InterruptedException.
+  /// Waits up to `timeout` for a finished future, and takes it. Throws InterruptedException.
   std::optional<Future<T>> poll_for(Duration timeout) {
     return handle_to(finished_->poll(timeout));
   }
-  /// Waits for one. Throws InterruptedException.
+  /// Waits for a finished future, and takes it. Throws InterruptedException.
   Future<T> take() { return Future<T>(finished_->poll(Duration::forever())); }
 
  private:

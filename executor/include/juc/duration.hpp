@@ -1,7 +1,5 @@
-// A length of time, taken from any std::chrono duration.
-//
-// Like Java's TimeUnit, and unlike duration_cast, the conversion to nanoseconds saturates, so
-// std::chrono::days::max() is a very long wait and not a negative one.
+/// @file
+/// The type of every timeout, delay and period.
 #pragma once
 
 #include <chrono>
@@ -29,24 +27,33 @@ constexpr std::int64_t saturated_nanos(std::chrono::duration<Rep, Period> length
 
 }  // namespace detail
 
+/// A length of time, taken from any std::chrono duration.
+///
+/// Like Java's TimeUnit, and unlike duration_cast, the conversion to nanoseconds saturates, so
+/// std::chrono::days::max() is a very long wait and not a negative one.
 class Duration {
  public:
+  /// Zero.
   constexpr Duration() = default;
 
+  /// Converts implicitly, and saturates. NaN becomes the most negative length.
   template <class Rep, class Period>
   constexpr Duration(std::chrono::duration<Rep, Period> length)
       : nanos_(detail::saturated_nanos(length)) {}
 
+  /// The longest length. As a timeout, it never runs out.
   static constexpr Duration forever() { return std::chrono::nanoseconds::max(); }
 
+  /// The length in nanoseconds.
   constexpr std::int64_t nanos() const { return nanos_; }
 
-  // Truncates: `keep_alive.as<std::chrono::seconds>()`.
+  /// The length in another unit, truncated: `keep_alive.as<std::chrono::seconds>()`.
   template <class Unit>
   constexpr Unit as() const {
     return std::chrono::duration_cast<Unit>(std::chrono::nanoseconds(nanos_));
   }
 
+  /// Compares the lengths.
   friend constexpr auto operator<=>(Duration, Duration) = default;
 
  private:

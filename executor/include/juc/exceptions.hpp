@@ -82,6 +82,7 @@ class WrappingException : public std::runtime_error, public std::nested_exceptio
   WrappingException(const WrappingException& other) noexcept;
   /// Takes the other's cause.
   WrappingException& operator=(const WrappingException& other) noexcept;
+  /// Lets go of the cause.
   ~WrappingException() override;
 
   /// The exception that it carries.

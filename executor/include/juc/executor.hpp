@@ -23,6 +23,7 @@ class Executor {
   /// Each keeps its own stages.
   // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies nothing.
   Executor& operator=(const Executor& /*other*/) noexcept { return *this; }
+  /// Calls refuse_stages().
   virtual ~Executor();
 
   /// Has `task` run, now or later, on this thread or another. What the caller did before the call

@@ -1,8 +1,5 @@
-// Java's ExecutorService and ScheduledExecutorService. Safe from any thread.
-//
-// What a thread did before it submitted a function happens before the function starts, and what the
-// function did happens before a `get` that gives its result or its exception. Every call that takes
-// a function throws IllegalArgumentException for an empty one, and whatever `execute` throws.
+/// @file
+/// Java's ExecutorService and ScheduledExecutorService.
 #pragma once
 
 #include <iosfwd>
@@ -19,19 +16,31 @@
 
 namespace juc {
 
+/// How ExecutorService::stop_gracefully ended.
 struct StopResult {
+  /// Whether the service had terminated when the call returned.
   bool terminated = false;
-  std::vector<Task> never_started;  // their futures are cancelled
+  /// The tasks that were taken out of the queue. Their futures are cancelled.
+  std::vector<Task> never_started;
 };
 
+/// An Executor that gives futures and can be shut down. Safe from any thread.
+///
+/// What a thread did before it submitted a function happens before the function starts, and what
+/// the function did happens before a `get` that gives its result or its exception. Every call that
+/// takes a function throws IllegalArgumentException for an empty one, and whatever `execute`
+/// throws.
 class ExecutorService : public Executor {
  public:
+  /// For derived classes.
   ExecutorService() = default;
+  /// A service cannot be copied or moved.
   ExecutorService(const ExecutorService&) = delete;
+  /// A service cannot be assigned.
   ExecutorService& operator=(const ExecutorService&) = delete;
 
-  // Like `execute`, but what the function returns or throws goes into the future. If a rejection
-  // handler drops the task, the future stays pending.
+  /// Like `execute`, but what the function returns or throws goes into the future. If a rejection
+  /// handler drops the task, the future stays pending.
   template <class F>
   Future<detail::ResultOf<F>> submit(F&& function) {
     auto state = detail::make_state<detail::ResultOf<F>>(std::forward<F>(function));
@@ -39,12 +48,12 @@ class ExecutorService : public Executor {
     return Future<detail::ResultOf<F>>(std::move(state));
   }
 
-  // As in Java, the next two do not wait for a cancelled function to return. One that may be
-  // cancelled must own what it uses, and not refer to the caller's stack.
-
-  // Runs a container of functions and waits for them all. At the timeout, or if this call throws,
-  // whatever is unfinished is cancelled with an interrupt. The futures are in input order, and all
-  // are done; a function's exception stays in its future. Throws InterruptedException.
+  /// Runs a container of functions and waits for them all. At the timeout, or if this call throws,
+  /// whatever is unfinished is cancelled with an interrupt. The futures are in input order, and all
+  /// are done; a function's exception stays in its future. Throws InterruptedException.
+  ///
+  /// As in Java, it does not wait for a cancelled function to return. One that may be cancelled
+  /// must own what it uses, and not refer to the caller's stack.
   template <class Functions>
   auto invoke_all(Functions functions, Duration timeout = Duration::forever()) {
     using Result = detail::ResultOf<decltype(*std::begin(functions))>;
@@ -54,41 +63,47 @@ class ExecutorService : public Executor {
                                        std::make_move_iterator(states.end()));
   }
 
-  // The result of the first function to succeed; the rest are cancelled with an interrupt. Throws
-  // ExecutionException, with the latest failure, if all fail; TimeoutException;
-  // InterruptedException; and IllegalArgumentException if there are no functions.
+  /// The result of the first function to succeed; the rest are cancelled with an interrupt. Throws
+  /// ExecutionException, with the latest failure, if all fail; TimeoutException;
+  /// InterruptedException; and IllegalArgumentException if there are no functions.
+  ///
+  /// As in Java, it does not wait for a cancelled function to return. So each must own what it
+  /// uses, and not refer to the caller's stack.
   template <class Functions>
   auto invoke_any(Functions functions, Duration timeout = Duration::forever()) {
     using Result = detail::ResultOf<decltype(*std::begin(functions))>;
     return Future<Result>(run_any(make_states<Result>(functions), timeout)).take();
   }
 
-  // Refuses new tasks, and lets the running and queued ones finish. Does not wait, and may be
-  // called again.
+  /// Refuses new tasks, and lets the running and queued ones finish. Does not wait, and may be
+  /// called again.
   virtual void shutdown() = 0;
-  // Also interrupts the running tasks, and returns the queued ones. Their futures stay pending.
-  // If there is no memory for that list it still stops the pool, says so on stderr, and leaves
-  // the tasks in the queue, for another call or for the destructor, which cancels their futures.
+  /// Refuses new tasks, interrupts the running ones, and returns the queued ones. Their futures
+  /// stay pending. Does not wait.
+  ///
+  /// If there is no memory for that list it still stops the pool, says so on stderr, and leaves the
+  /// tasks in the queue, for another call or for the destructor, which cancels their futures.
   virtual std::vector<Task> shutdown_now() = 0;
-  // True once either of those has taken effect.
+  /// True once shutdown() or shutdown_now() has taken effect.
   virtual bool is_shutdown() const = 0;
-  // True once it is shut down and no worker will run anything more. What its workers did in tasks
-  // happens before a true result, though their threads may not have ended yet.
+  /// True once it is shut down and no worker will run anything more. What its workers did in tasks
+  /// happens before a true result, though their threads may not have ended yet.
   virtual bool is_terminated() const = 0;
-  // Waits for is_terminated(), and does not itself shut down. False on timeout. Throws
-  // InterruptedException, unless it is terminated already or the timeout is not positive.
+  /// Waits for is_terminated(), and does not itself shut down. False on timeout. Throws
+  /// InterruptedException, unless it is terminated already or the timeout is not positive.
   virtual bool await_termination(Duration timeout) = 0;
 
-  // Shuts down and waits up to `timeout`. If that is not enough: interrupts, cancels the futures
-  // that never started, and waits up to `timeout` again. An interrupt of the caller ends the
-  // waiting but not the stop, and leaves the flag set.
+  /// Shuts down and waits up to `timeout`. If that is not enough: interrupts, cancels the futures
+  /// that never started, and waits up to `timeout` again. An interrupt of the caller ends the
+  /// waiting but not the stop, and leaves the flag set.
   StopResult stop_gracefully(Duration timeout);
 
   /// Its name and state, for a log. A pool adds its counts.
   virtual std::string to_string() const;
 
  protected:
-  // Lets a wrapper reach abandon_unlisted_tasks of the service inside it.
+  /// Cancels and drops the tasks that `service.shutdown_now()` had no memory to return. For a
+  /// wrapper around `service`.
   static void abandon_unlisted_tasks_of(ExecutorService& service) {
     service.abandon_unlisted_tasks();
   }
@@ -137,18 +152,21 @@ struct Timing {
 
 }  // namespace detail
 
-// A negative delay means now. A period must be positive, or IllegalArgumentException is thrown. A
-// periodic task runs until it is cancelled, it throws, or shutdown cancels it; its future never
-// succeeds. Its runs never overlap, and each happens before the next.
+/// An ExecutorService that can run functions after a delay, or periodically. Safe from any thread.
+///
+/// A negative delay means now. A period must be positive, or IllegalArgumentException is thrown. A
+/// periodic task runs until it is cancelled, it throws, or shutdown cancels it; its future never
+/// succeeds. Its runs never overlap, and each happens before the next.
 class ScheduledExecutorService : public virtual ExecutorService {
  public:
-  // Runs the function once, no sooner than `delay` from now.
+  /// Runs the function once, no sooner than `delay` from now.
   template <class F>
   ScheduledFuture<detail::ResultOf<F>> schedule(F&& function, Duration delay) {
     return schedule_as<detail::ResultOf<F>>(std::forward<F>(function), {.delay = delay});
   }
 
-  // Due at initial_delay + k * period; runs that were missed are made up back to back.
+  /// Runs the function periodically, due at `initial_delay + k * period`. Runs that were missed are
+  /// made up back to back. Throws IllegalArgumentException unless `period` is positive.
   template <class F>
   ScheduledFuture<void> schedule_at_fixed_rate(F&& function, Duration initial_delay,
                                                Duration period) {
@@ -156,7 +174,8 @@ class ScheduledExecutorService : public virtual ExecutorService {
                              {initial_delay, detail::Timing::kAtFixedRate, period});
   }
 
-  // Due `delay` after the end of each run.
+  /// Runs the function periodically, due after `initial_delay` and then `delay` after the end of
+  /// each run. Throws IllegalArgumentException unless `delay` is positive.
   template <class F>
   ScheduledFuture<void> schedule_with_fixed_delay(F&& function, Duration initial_delay,
                                                   Duration delay) {
@@ -165,9 +184,10 @@ class ScheduledExecutorService : public virtual ExecutorService {
   }
 
  protected:
+  /// Has the future `state` run as `timing` says. `submit` and every `schedule` call end here.
   virtual void schedule_state(const detail::FutureRef& state, const detail::Timing& timing) = 0;
 
-  // Lets a wrapper reach schedule_state of the service inside it.
+  /// Lets a wrapper reach schedule_state of the service inside it.
   static void schedule_on(ScheduledExecutorService& service, const detail::FutureRef& state,
                           const detail::Timing& timing) {
     service.schedule_state(state, timing);

@@ -1,5 +1,6 @@
-// How tasks are told apart. In Java a task is an object, with an address and fields; here it is a
-// value that moves, so it carries a Ticket for the one and may carry a Label for the other.
+/// @file
+/// How tasks are told apart. In Java a task is an object, with an address and fields; here it is a
+/// value that moves, so it carries a Ticket for the one and may carry a Label for the other.
 #pragma once
 
 #include <compare>
@@ -11,12 +12,13 @@
 
 namespace juc {
 
-// Names one task or future, for `remove`. A default-made ticket names nothing.
+/// Names one task or future, for `remove`. A default-made ticket names nothing.
 class Ticket {
  public:
+  /// A ticket that names nothing.
   constexpr Ticket() = default;
 
-  // A ticket unlike any other in the process.
+  /// A ticket unlike any other in the process.
   static Ticket issue() {
     static thread_local std::uint64_t next = 0;
     if (next % kPerReservation == 0) [[unlikely]] {
@@ -25,6 +27,7 @@ class Ticket {
     return Ticket(next++);
   }
 
+  /// Equal tickets name the same task. The order says nothing about which was issued first.
   friend constexpr auto operator<=>(Ticket, Ticket) = default;
 
  private:
@@ -36,10 +39,10 @@ class Ticket {
   std::uint64_t number_ = 0;
 };
 
-// Your own data about a task. Hooks, handlers and queues can read it, also through a future.
+/// Your own data about a task. Hooks, handlers and queues can read it, also through a future.
 struct Label {
-  std::int64_t id = 0;        // means nothing to the library
-  std::int64_t priority = 0;  // a PriorityBlockingQueue takes the lowest first
+  std::int64_t id = 0;        ///< Means nothing to the library.
+  std::int64_t priority = 0;  ///< A PriorityBlockingQueue takes the lowest first.
 };
 
 namespace detail {
@@ -65,12 +68,15 @@ void require_not_empty(const F& function) {
 
 }  // namespace detail
 
-// A function with a label, for any call that takes a task.
+/// A function with a label, for any call that takes a task.
 template <class F>
 struct Labelled {
+  /// What hooks, handlers and queues see.
   Label label;
+  /// What runs.
   F function;
 
+  /// Calls the function, and returns or throws what it does.
   template <class... Arguments>
   auto operator()(Arguments&&... arguments) -> std::invoke_result_t<F&, Arguments...> {
     return function(std::forward<Arguments>(arguments)...);
@@ -84,6 +90,7 @@ struct Labelled {
   }
 };
 
+/// Attaches `label` to `function`. Throws IllegalArgumentException for an empty function.
 template <class F>
 Labelled<F> labelled(Label label, F function) {
   detail::require_not_empty(function);

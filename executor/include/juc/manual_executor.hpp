@@ -12,8 +12,11 @@ namespace detail {
 class ManualTimers;
 }
 
-/// Has no threads and no real clock: a task runs only inside run_next, run_until_idle or advance,
-/// on the thread that calls them. So heartbeats and timeouts can be tested without sleeping.
+/// An executor and scheduler for tests.
+///
+/// It has no threads and no real clock: a task runs only inside run_next, run_until_idle or
+/// advance, on the thread that calls them. So heartbeats and timeouts can be tested without
+/// sleeping.
 ///
 /// Tasks run by due time, and then in the order given. Any thread may submit them. An exception
 /// from a task of `execute` comes out of the call that ran it. Waiting for a future that only this

@@ -1,10 +1,11 @@
-// Ways to block that an interrupt can end. Safe from any thread.
-//
-// Each wait throws InterruptedException if the flag is set on entry or while it waits, and returns
-// false on timeout. Waiters are served in order of arrival.
-//
-// What a thread did before count_down, release or signal happens before the end of a wait that the
-// call helped to satisfy.
+/// @file
+/// Ways to block that an interrupt can end. Safe from any thread.
+///
+/// Each wait throws InterruptedException if the flag is set on entry or while it waits, and returns
+/// false on timeout. Waiters are served in order of arrival.
+///
+/// What a thread did before count_down, release or signal happens before the end of a wait that the
+/// call helped to satisfy.
 #pragma once
 
 #include "juc/detail/mutex.hpp"
@@ -14,18 +15,25 @@
 
 namespace juc {
 
+/// Lets threads wait until a count reaches zero. Safe from any thread.
+///
+/// What a thread did before a count_down() that lowered the count happens before the end of a wait
+/// that finds it zero.
 class CountDownLatch {
  public:
-  // Throws IllegalArgumentException for a negative count.
+  /// Starts at `count`. Throws IllegalArgumentException if that is negative.
   explicit CountDownLatch(int count);
 
-  // Releases every waiter when the count reaches zero, and does nothing after that.
+  /// Lowers the count by one, and releases every waiter when it reaches zero. Does nothing after
+  /// that.
   void count_down();
+  /// The count now.
   int get_count() const;
 
-  // Waits until the count is zero.
+  /// Waits until the count is zero. False on timeout. Throws InterruptedException if the flag is
+  /// set on entry or while it waits.
   bool await(Duration timeout = Duration::forever());
-  // Waits through interrupts, and leaves the flag set.
+  /// Waits until the count is zero, through interrupts, and leaves the flag set.
   void await_uninterruptibly();
 
  private:
@@ -38,18 +46,24 @@ class CountDownLatch {
 
 /// Java's fair semaphore: a thread that waits for many permits holds up those behind it. Each call
 /// throws IllegalArgumentException for a negative number of permits.
+///
+/// Safe from any thread. Waiters are served in order of arrival. What a thread did before release()
+/// happens before the end of a wait that the call helped to satisfy.
 class Semaphore {
  public:
-  /// A negative number means that so many releases give no permit.
+  /// Starts with `permits`. Only here may the number be negative: so many releases then give no
+  /// permit.
   explicit Semaphore(int permits) : word_(permits * kOnePermit) {}
 
-  /// Waits until it can take all of these permits at once.
+  /// Waits until it can take all of these permits at once. Throws InterruptedException if the flag
+  /// is set on entry or while it waits.
   void acquire(int permits = 1) { try_acquire(permits, Duration::forever()); }
-  /// The same, but gives up after `timeout`, with none.
+  /// As acquire(), but after `timeout` returns false, having taken none.
   bool try_acquire(int permits, Duration timeout);
-  /// The same for one permit.
+  /// As acquire() for one permit, but returns false after `timeout`.
   bool try_acquire(Duration timeout) { return try_acquire(1, timeout); }
-  /// Never waits. So it ignores the interrupt flag and, as in Java, any waiting threads.
+  /// Takes the permits if all are there, and otherwise returns false. It never waits, so it ignores
+  /// the interrupt flag and, as in Java, any waiting threads.
   bool try_acquire(int permits = 1);
   /// Adds permits; any thread may. Throws IllegalStateException if the count would overflow an int.
   void release(int permits = 1);
@@ -74,18 +88,22 @@ class Semaphore {
   detail::WaitList waiters_ JUC_GUARDED_BY(mutex_);
 };
 
-// A condition variable for any lock, such as std::unique_lock<std::mutex>.
+/// A condition variable for any lock, such as `std::unique_lock<std::mutex>`. Safe from any thread.
+///
+/// What a thread did before it signalled happens before the end of a wait that the signal ends.
 class Condition {
  public:
-  // Releases `lock`, which must be held, and waits for a signal; it never wakes without a cause.
-  // Holds `lock` again when it returns or throws.
+  /// Releases `lock`, which must be held, and waits for a signal; it never wakes without a cause.
+  /// Holds `lock` again when it returns or throws.
+  /// False on timeout. Throws InterruptedException if the flag is set on entry or while it waits.
   template <class Lock>
   bool await(Lock& lock, Duration timeout = Duration::forever()) {
     return wait([&lock] { lock.unlock(); }, [&lock] { lock.lock(); }, timeout);
   }
 
-  // Wakes the longest waiter, or all. With no waiter, the signal is lost.
+  /// Wakes the thread that has waited longest. With no waiter, the signal is lost.
   void signal();
+  /// Wakes every waiting thread. With no waiter, the signal is lost.
   void signal_all();
 
  private:

@@ -49,7 +49,7 @@ class Task {
   /// An empty task, which stands for null.
   Task() noexcept = default;
 
-  /// A FutureTask keeps its own ticket; any other function gets a new one.
+  /// Stores `function`. A FutureTask keeps its own ticket; any other function gets a new one.
   /// Throws IllegalArgumentException for a null pointer or an empty std::function.
   template <class F, class Stored = std::decay_t<F>>
     requires(!std::is_same_v<Stored, Task> && std::is_invocable_v<Stored&>)
@@ -59,7 +59,7 @@ class Task {
     store<Stored>(std::forward<F>(function));
   }
 
-  /// Tasks that share a ticket are the same task to `remove`.
+  /// `task` with another ticket. Tasks that share a ticket are the same task to `remove`.
   Task(Task task, Ticket ticket) noexcept : Task(std::move(task)) { ticket_ = ticket; }
 
   /// The task that completes `future`, like the one that a pool queues for it.
@@ -82,6 +82,7 @@ class Task {
     return *this;
   }
 
+  /// Destroys the function.
   ~Task() { reset(); }
 
   /// False if it is empty.

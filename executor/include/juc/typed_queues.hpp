@@ -50,24 +50,24 @@ struct RankedElement {
 template <class T>
 class BlockingQueueOf {
  public:
-  /// T.
+  /// The type of its elements.
   using value_type = T;
 
   /// Adds the element if there is room, and never waits. A refused one stays with the caller.
   bool offer(T&& element) const {
     return insert(element, [this](Task& task) { return tasks_->offer(task); });
   }
-  /// The same for a copy.
+  /// Adds a copy of the element if there is room, and never waits.
   bool offer(const T& element) const { return offer(T(element)); }
   /// Waits up to `timeout` for room. If it fails or throws, the element stays with the caller.
   bool offer_for(T&& element, Duration timeout) const {
     return insert(element, [&](Task& task) { return tasks_->offer_for(task, timeout); });
   }
-  /// The same for a copy.
+  /// Waits up to `timeout` for room, and adds a copy of the element. False on timeout.
   bool offer_for(const T& element, Duration timeout) const {
     return offer_for(T(element), timeout);
   }
-  /// Waits for room.
+  /// Waits for room, and adds the element.
   void put(T element) const { tasks_->put(dress(std::move(element))); }
   /// As `offer`, but throws IllegalStateException if there is no room.
   void add(T element) const {
@@ -76,9 +76,9 @@ class BlockingQueueOf {
 
   /// Takes the head, if there is one. Never waits.
   std::optional<T> poll() const { return undress(tasks_->poll()); }
-  /// Waits up to `timeout` for one.
+  /// Takes the head, if one comes within `timeout`.
   std::optional<T> poll_for(Duration timeout) const { return undress(tasks_->poll_for(timeout)); }
-  /// Waits for one.
+  /// Waits for an element, and takes it.
   T take() const { return std::move(element_in(tasks_->take())); }
 
   /// Java's drainTo: what up to `limit` calls of poll() would give.
@@ -108,7 +108,7 @@ class BlockingQueueOf {
     tasks_->visit([&](const Task& task) { copies.push_back(element_in(task)); }, limit);
     return copies;
   }
-  /// A copy of the head, made in the same way.
+  /// A copy of the head, if there is one. It is copied under the queue's lock.
   std::optional<T> peek() const {
     std::optional<T> head;
     tasks_->visit([&](const Task& task) { head.emplace(element_in(task)); }, 1);
@@ -117,7 +117,7 @@ class BlockingQueueOf {
 
   /// How many elements it holds. Other threads may have changed that by the time it returns.
   int size() const { return tasks_->size(); }
-  /// Whether that is none.
+  /// Whether size() is zero.
   bool is_empty() const { return size() == 0; }
   /// How many more it has room for.
   int remaining_capacity() const { return tasks_->remaining_capacity(); }
@@ -192,7 +192,7 @@ struct SynchronousQueueOf : BlockingQueueOf<T> {
       : BlockingQueueOf<T>(std::make_shared<SynchronousQueue>(fair)) {}
 };
 
-/// Unbounded. As in Java, and unlike std::priority_queue, the least element comes first. Equal ones
+/// Unbounded, with the least element first, as in Java and unlike std::priority_queue. Equal ones
 /// keep their order.
 template <class T, class Less = std::less<T>>
 struct PriorityBlockingQueueOf : BlockingQueueOf<T> {
