@@ -21,6 +21,9 @@ set_tests_properties(package/unpack PROPERTIES FIXTURES_SETUP unpacked)
 set_tests_properties(package/installed package/juc_installed package/suite_user
                      PROPERTIES FIXTURES_REQUIRED unpacked)
 
+script_test(package/order_service order_service)
+set_tests_properties(package/order_service PROPERTIES FIXTURES_REQUIRED unpacked)
+
 file(GLOB pages RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 foreach(page IN LISTS pages)
