@@ -4,11 +4,6 @@
 namespace juc {
 namespace {
 
-// On a stack this small, a few thousand links would overflow it.
-void on_a_small_stack(Task body) {
-  Thread::start({.body = std::move(body), .stack_size = 1}).join();
-}
-
 constexpr int kLinks = 50'000;
 
 TEST(Lifetime, AChainOfTasksThatHoldTheFutureBeforeIsDropped) {

@@ -121,9 +121,9 @@ TEST(Pool, ARejectionSaysWhy) {
   const auto says = [](const char* why) {
     return testing::ThrowsMessage<RejectedExecutionException>(testing::HasSubstr(why));
   };
-  EXPECT_THAT([&] { pool.execute([] {}); }, says("0 of 1 workers, and no room"));
+  EXPECT_THAT([&] { pool.execute([] {}); }, says("[Running, pool size = 0,"));
   pool.shutdown();
-  EXPECT_THAT([&] { pool.execute([] {}); }, says("is shut down"));
+  EXPECT_THAT([&] { pool.execute([] {}); }, says("[Terminated,"));
 }
 
 TEST(Pool, InvokeAnyReportsTheCancellationOfItsLastTask) {

@@ -54,6 +54,22 @@ inline std::vector<std::int64_t> ids_of(const std::vector<Task>& tasks) {
   return ids;
 }
 
+// Runs each task on the thread that gives it.
+struct DirectExecutor final : Executor {
+  void execute(Task task) override { task(); }
+};
+
+// Whether the stage has failed with an E, inside any wrappers.
+template <class E>
+bool has_failed_with(const AnyCompletableFuture& stage) {
+  return exception_cast<E>(unwrapped(stage.exception_now())) != nullptr;
+}
+
+// On a stack this small, a few thousand links would overflow it.
+inline void on_a_small_stack(Task body) {
+  Thread::start({.body = std::move(body), .stack_size = 1}).join();
+}
+
 inline ThreadFactory no_threads() {
   return [](const Task&) { return std::nullopt; };
 }

@@ -46,7 +46,8 @@ TEST(ThreadFactory, GetsTheWorkerLoopWhichRunsOnlyOnItsOwnThread) {
 TEST(Thread, PrintsAnUncaughtExceptionAndTheProcessCarriesOn) {
   testing::internal::CaptureStderr();
   Thread::start({.name = "doomed", .body = [] { throw std::runtime_error("boom"); }}).join();
-  EXPECT_EQ(testing::internal::GetCapturedStderr(), "Exception in thread \"doomed\": boom\n");
+  EXPECT_EQ(testing::internal::GetCapturedStderr(),
+            "Exception in thread \"doomed\": std::runtime_error: boom\n");
 }
 
 TEST(Thread, AnyThreadHasAFlagAndEnds) {

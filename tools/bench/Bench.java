@@ -24,6 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 /** The JDK as a peer, with the workloads and protocol of workloads.hpp. Argument: the queue. */
 final class Bench {
   private static final VarHandle MARK = MethodHandles.arrayElementVarHandle(byte[].class);
+  private static final ThreadLocal<Integer> CONTEXT = ThreadLocal.withInitial(() -> 1);
 
   private interface Post {
     void post(byte[] marks, int index);
@@ -71,7 +72,39 @@ final class Bench {
     }
   }
 
-  private static void require(boolean condition, String claim) {
+  interface Operation {
+    void run(int index) throws Exception;
+  }
+
+  /** Nanoseconds for each of the `units` that a call of `operation` stands for. */
+  static double[] eachOf(int calls, int units, Operation operation) throws Exception {
+    long start = System.nanoTime();
+    for (int i = 0; i < calls; i++) operation.run(i);
+    return new double[] {(double) (System.nanoTime() - start) / calls / units};
+  }
+
+  static void onThreads(int count, Operation body) throws InterruptedException {
+    List<Thread> threads = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      int index = i;
+      threads.add(new Thread(() -> {
+        try {
+          body.run(index);
+        } catch (Exception e) {
+          throw new IllegalStateException(e);
+        }
+      }));
+      threads.get(i).start();
+    }
+    for (Thread thread : threads) thread.join();
+  }
+
+  static double[] medianAnd99th(long[] times) {
+    Arrays.sort(times);
+    return new double[] {times[times.length / 2], times[times.length * 99 / 100]};
+  }
+
+  static void require(boolean condition, String claim) {
     if (!condition)
       throw new AssertionError("not true: " + claim);
   }
@@ -117,7 +150,7 @@ final class Bench {
     return index * 2654435761L % parameter;
   }
 
-  private BlockingQueue<Runnable> queue(int capacity) {
+  <T> BlockingQueue<T> queue(int capacity) {
     return array ? new ArrayBlockingQueue<>(capacity) : new LinkedBlockingQueue<>(capacity);
   }
 
@@ -130,9 +163,10 @@ final class Bench {
       case "caller_runs" -> fixed(queue(1024));
       case "cached" -> (ThreadPoolExecutor) Executors.newCachedThreadPool();
       case "priority" -> fixed(new PriorityBlockingQueue<>());
-      case "timers_cancelled", "timers_fired" -> new ScheduledThreadPoolExecutor(workers);
+      case "timers_cancelled", "timers_fired", "replace_timeouts", "periodic", "latency_timer" ->
+        new ScheduledThreadPoolExecutor(workers);
       case "hooks" -> hooked();
-      default -> fixed(queue(count));
+      default -> fixed(queue(Math.max(count, 100_000)));
     };
   }
 
@@ -170,7 +204,21 @@ final class Bench {
       case "timers_cancelled" -> timersCancelled((ScheduledThreadPoolExecutor) pool);
       case "timers_fired" -> timersFired((ScheduledThreadPoolExecutor) pool);
       case "light_load" -> lightLoad(tiny);
-      default -> throw new IllegalArgumentException(workload);
+      case "decorated" -> throughput((marks, i) -> pool.execute(withContext(() -> mark(marks, i))));
+      case "latency_queue", "latency_timer" ->
+        new Latency(producers, count, parameter, pool).run(workload);
+      default ->
+        workload.startsWith("stage_")
+            ? new Stages(count, parameter, pool).run(workload)
+            : new Operations(this, producers, count, parameter, pool).run(workload);
+    };
+  }
+
+  private static Runnable withContext(Runnable task) {
+    Integer carried = CONTEXT.get();
+    return () -> {
+      CONTEXT.set(carried);
+      task.run();
     };
   }
 
@@ -239,8 +287,7 @@ final class Bench {
       require(pool.submit(() -> value).get() == value, "the future has its value");
       times[i] = System.nanoTime() - start;
     }
-    Arrays.sort(times);
-    return new double[] {times[count / 2], times[count * 99 / 100]};
+    return medianAnd99th(times);
   }
 
   private double[] timersCancelled(ScheduledThreadPoolExecutor pool) {

@@ -1,18 +1,13 @@
 // juc, through its public API with default settings.
+#include "tools/bench/juc_peer.hpp"
+
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <fstream>
-#include <juc/juc.hpp>
-
-#include "tools/bench/workloads.hpp"
 
 namespace bench {
 namespace {
-
-struct JucPool : juc::ThreadPoolExecutor {
-  explicit JucPool(int workers) : ThreadPoolExecutor({.core_pool_size = workers}) {}
-};
 
 Result invoke_all(const Request& request) {
   JucPool pool(request.workers);
@@ -155,5 +150,8 @@ int main() {
   workloads["memory"] = memory;
   workloads["light_load"] = light_load;
   workloads["bare_burn"] = burn_without_a_pool;
+  workloads.merge(operation_workloads());
+  workloads.merge(stage_workloads());
+  workloads.merge(latency_workloads());
   return serve(workloads);
 }

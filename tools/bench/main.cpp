@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <list>
 #include <set>
 #include <sstream>
 
@@ -25,10 +26,21 @@ namespace {
 namespace fs = std::filesystem;
 using Figures = std::array<Samples, 2>;
 
+fs::path compile_java(const fs::path& classes) {
+  const fs::path sources = fs::path(POOLPROBE_SOURCE_DIR) / "tools/bench";
+  const Output output = run_process(
+      {jdk_home({}) / "bin/javac", "-d", classes, "-sourcepath", sources, sources / "Bench.java"},
+      Seconds(300));
+  if (!output.failure.empty()) throw SetupError("javac " + output.failure + '\n' + output.err);
+  return classes;
+}
+
 // Each peer is one process for the whole run, so that the JVMs stay warm.
 class Peers {
  public:
-  explicit Peers(const fs::path& folly) {
+  explicit Peers(const fs::path& out) {
+    const fs::path folly = out / "folly/bin/bench-folly";
+    const fs::path classes = compile_java(out / "bench-java");
     commands_["juc"] = commands_["bare"] = {bundled_program("bench-juc")};
     commands_["asio"] = {bundled_program("bench-asio")};
     commands_["tbb"] = {bundled_program("bench-tbb")};
@@ -41,7 +53,9 @@ class Peers {
                                    "-Xmx2g",
                                    "-Xmn1g",
                                    "-XX:+AlwaysPreTouch",
-                                   fs::path(POOLPROBE_SOURCE_DIR) / "tools/bench/Bench.java",
+                                   "-cp",
+                                   classes,
+                                   "Bench",
                                    queue};
     }
   }
@@ -83,6 +97,9 @@ std::map<std::string, Figures> measure_in_rounds(Peers& peers, const Workload& w
   for (const std::string& peer : order) {
     for (int i = peer.starts_with("jdk") ? 3 : 1; i > 0; --i) peers.measure(peer, workload);
   }
+  std::list<Process> busy;
+  for (int i = 0; i < workload.busy_processes; ++i)
+    busy.emplace_back(Command{"/bin/sh", "-c", "while :; do :; done"});
   std::map<std::string, Figures> measured;
   for (int round = 0; round < rounds; ++round) {
     for (const std::string& peer : order) {
@@ -115,7 +132,7 @@ int run(const fs::path& out, int rounds, const std::vector<std::string>& words) 
     return words.empty() ||
            std::ranges::any_of(words, [&](auto& word) { return title.find(word) != title.npos; });
   };
-  Peers peers(out / "folly/bin/bench-folly");
+  Peers peers(out);
   if (!peers.has("folly")) print_error("folly is left out: it needs micromamba");
   std::vector<Row> rows;
   std::string table = markdown_header();
@@ -128,10 +145,16 @@ int run(const fs::path& out, int rounds, const std::vector<std::string>& words) 
 
   const double rounds_per_microsecond =
       1e6 / peers.measure("bare", {"calibration", "burn 1 1 50000 1000"})[0];
-  for (const Workload& workload : executor_plan(rounds_per_microsecond)) {
+  std::vector<Workload> plan = executor_plan(rounds_per_microsecond);
+  for (const auto& more : {stage_plan(), operation_plan(), latency_plan()})
+    plan.insert(plan.end(), more.begin(), more.end());
+  for (const Workload& workload : plan) {
     if (!is_chosen(workload.title)) continue;
     const auto measured = measure_in_rounds(peers, workload, rounds);
-    for (const Comparison& goal : workload.comparisons) keep(row_of(workload, goal, measured));
+    for (const Comparison& goal : workload.comparisons) {
+      if (goal.peers.empty() || peers.has(goal.peers.front()))
+        keep(row_of(workload, goal, measured));
+    }
   }
   measure_suite(std::min(rounds, 3), is_chosen, keep);
   if (rows.empty()) throw SetupError("no workload's title holds any of those words");

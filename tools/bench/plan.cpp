@@ -7,13 +7,100 @@
 
 namespace poolprobe::bench {
 
-std::vector<Workload> executor_plan(double rounds_per_microsecond) {
-  using Peers = std::vector<std::string>;
-  const Peers jdk{"jdk-linked", "jdk-array"};
-  const Peers linked{"jdk-linked"};
-  const Peers cpp{"asio", "tbb", "folly"};
-  const Peers everyone{"jdk-linked", "jdk-array", "asio", "tbb", "folly"};
+namespace {
 
+using Rivals = std::vector<std::string>;
+const Rivals jdk{"jdk-linked", "jdk-array"};
+const Rivals linked{"jdk-linked"};  // where the queue does not matter
+const Rivals cpp{"asio", "tbb", "folly"};
+const Rivals everyone{"jdk-linked", "jdk-array", "asio", "tbb", "folly"};
+
+// Within 1.25 times the floor. The JDK is then shown without a goal.
+std::vector<Comparison> near_the_floor(const Rivals& java) { return {{{"bare"}, 0.8}, {java, 0}}; }
+
+}  // namespace
+
+std::vector<Workload> stage_plan() {
+  const auto against = [](const Rivals& java, double goal) {
+    return std::vector<Comparison>{{java, goal}, {{"folly"}, 5}};
+  };
+  return {
+      {"stages: ten on a pending source", "stage_pending 1 1 2000000 10", against(linked, 1.5)},
+      {"stages: ten on a finished source", "stage_finished 1 1 2000000 10", against(linked, 1.5)},
+      {"stages: an async chain of 1,000", "stage_async 1 2 300000 1000", against(jdk, 2)},
+      {"stages: 10,000 supply_async, a stage each, all_of", "stage_fan_in 1 2 200000 10000",
+       against(jdk, 2)},
+      {"stages: 100,000 on a pending source", "stage_pending 1 1 1000000 100000", {{linked, 2}}},
+      {"stages: 10 supply_async, a stage each, all_of", "stage_fan_in 1 2 20000 10", {{jdk, 2}}},
+      {"stages: then_compose", "stage_compose 1 1 1000000 1", {{linked, 2}}},
+      {"stages: then_combine with a copy", "stage_combine 1 1 1000000 1", {{linked, 2}}},
+      {"stages: any_of with a long-lived source", "stage_any_of 1 1 1000000 1", {{linked, 2}}},
+      {"stages: or_timeout, met", "stage_timeout 1 1 100000 1", {{linked, 2}}},
+      {"stages: a failure passed on and handled", "stage_failure 1 1 50000 1", {{linked, 2}}},
+  };
+}
+
+std::vector<Workload> operation_plan() {
+  return {
+      {"a rejection, caught", "rejected 1 1 30000 1", near_the_floor(linked)},
+      {"a rejection, without a throw", "refused 1 1 100000 1", {{linked, 2}}},
+      {"a task that throws, and get", "failing_task 1 1 20000 2", near_the_floor(linked)},
+      {"1,000 tasks that throw on a pool, and get", "failing_on_pool 1 2 20000 1000", {{jdk, 0}}},
+      {"a failure, read without a throw", "read_failure 1 1 100000 1", {{linked, 2}}},
+      {"shutdown_now on 100", "shutdown_now 1 1 20000 100", {{jdk, 2}}},
+      {"shutdown_now on 500,000", "shutdown_now 1 1 1000000 500000", near_the_floor(jdk)},
+      {"drain 100", "drain 1 1 500000 100", near_the_floor(jdk)},
+      {"remove from the middle of 50", "remove 1 1 300000 50", {{jdk, 2}}},
+      {"remove from the middle of 5,000", "remove 1 1 10000 5000", {{jdk, 2}}},
+      {"cancel half of 200, then purge", "purge 1 1 200000 200", {{linked, 2}}},
+      {"cancel half of 200,000, then purge", "purge 1 1 400000 200000", {{linked, 2}}},
+      {"10 timeouts, each cancelled and replaced", "replace_timeouts 1 1 200000 10", {{linked, 2}}},
+      {"1,000 timeouts, each cancelled and replaced",
+       "replace_timeouts 1 1 300000 1000",
+       {{linked, 2}}},
+      {"100,000 timeouts, each cancelled and replaced",
+       "replace_timeouts 1 1 300000 100000",
+       {{linked, 2}}},
+      {"runs of one periodic task", "periodic 1 1 500000 1", {{linked, 2}}},
+      {"runs of 1,000 periodic tasks", "periodic 1 1 500000 1000", {{linked, 2}}},
+      {"completion service, 10 at a time", "completion 1 2 20000 10", {{jdk, 2}}},
+      {"completion service, 10,000 at a time", "completion 1 2 200000 10000", {{jdk, 2}}},
+      {"invoke_all of 10", "invoke_all 1 2 10 2000", {{jdk, 2}}},
+      {"invoke_any of 4", "invoke_any 1 2 3000 4", {{jdk, 2}}},
+      {"invoke_any of 1,000", "invoke_any 1 2 300 1000", {{jdk, 2}}},
+      {"execute with a decorator", "decorated 1 2 300000 0", {{jdk, 2}}},
+      {"FutureTask: make, run, get", "future_task 1 1 2000000 2", {{linked, 2}}},
+      {"semaphore, uncontended", "semaphore 1 1 3000000 2", near_the_floor(linked)},
+      {"semaphore, 4 threads for 2 permits", "semaphore 4 1 100000 2", {{linked, 2}}},
+      {"latch: count_down", "latch 1 1 5000000 1", near_the_floor(linked)},
+      {"condition: two threads take turns", "condition 2 1 4000 1", {{linked, 2}}},
+      {"typed queue: offer and poll", "turnover 1 1 2000000 100", {{jdk, 2}}},
+      {"typed queue of 16: put and take", "pipe 2 1 100000 16", {{jdk, 2}}},
+      {"typed queue of 10,000: put and take", "pipe 2 1 2000000 10000", {{jdk, 2}}},
+      {"typed synchronous queue: put and take", "pipe_synchronous 2 1 40000 1", {{linked, 2}}},
+      {"typed priority queue of 10", "turnover_priority 1 1 500000 10", {{linked, 2}}},
+      {"typed priority queue of 100,000", "turnover_priority 1 1 300000 100000", {{linked, 2}}},
+      {"get_active_count, 4 workers", "active_count 1 4 2000000 0", {{linked, 2}}},
+      {"get_active_count, 200 workers", "active_count 1 200 50000 0", {{linked, 2}}},
+      {"the queue's size", "queue_size 1 1 5000000 0", {{jdk, 2}}},
+      {"to_string", "to_string 1 4 300000 0", {{linked, 2}}},
+  };
+}
+
+std::vector<Workload> latency_plan() {
+  const std::vector<Comparison> both{{jdk, 1, 0, ", median"}, {jdk, 1, 1, ", 99th percentile"}};
+  const std::vector<Comparison> tail{{linked, 1, 1, ", 99th percentile"}};
+  return {
+      {"queue wait, idle machine", "latency_queue 1 4 10000 30", both},
+      {"queue wait, one busy process", "latency_queue 1 4 10000 30", both, false, 1},
+      {"queue wait, two busy processes", "latency_queue 1 4 10000 30", both, false, 2},
+      {"queue wait, 4 producers and 16 workers", "latency_queue 4 16 20000 30", both},
+      {"timer lateness, idle machine", "latency_timer 1 2 500 500", tail},
+      {"timer lateness, two busy processes", "latency_timer 1 2 500 500", tail, false, 2},
+  };
+}
+
+std::vector<Workload> executor_plan(double rounds_per_microsecond) {
   std::vector<Workload> plan;
   const auto add = [&](std::string title, std::string request, std::vector<Comparison> goals,
                        bool on_one_core = false) {

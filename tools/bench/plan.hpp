@@ -21,9 +21,13 @@ struct Workload {
   std::string request;  // as in workloads.hpp
   std::vector<Comparison> comparisons;
   bool on_one_core = false;
+  int busy_processes = 0;  // that run beside it
 };
 
 // `rounds_per_microsecond` of the burn loop on this machine.
 std::vector<Workload> executor_plan(double rounds_per_microsecond);
+std::vector<Workload> stage_plan();
+std::vector<Workload> operation_plan();
+std::vector<Workload> latency_plan();
 
 }  // namespace poolprobe::bench

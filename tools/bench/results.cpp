@@ -48,10 +48,15 @@ std::string markdown_header() {
 }
 
 std::string markdown_line(const Row& row) {
+  const std::string goal = row.goal == 0 ? ""
+                                         : fmt::format("{:.3g}{}", row.goal,
+                                                       row.misses()           ? " **missed**"
+                                                       : row.ratio < row.goal ? " tie"
+                                                                              : "");
   const std::string verdict =
-      row.goal == 0 ? "| |"
-                    : fmt::format("{:.2f} | {:.2f}–{:.2f} | {:.3g}{}", row.ratio, row.lowest,
-                                  row.highest, row.goal, row.misses() ? " **missed**" : "");
+      row.goal == 0 && row.unit != "ns"
+          ? "| |"
+          : fmt::format("{:.2f} | {:.2f}–{:.2f} | {}", row.ratio, row.lowest, row.highest, goal);
   return fmt::format("| {} | {} | {} | {} | {} |\n", row.workload, figure(row.ours, row.unit),
                      row.peer, figure(row.theirs, row.unit), verdict);
 }

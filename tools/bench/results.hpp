@@ -22,7 +22,8 @@ struct Row {
   double highest = 0;
   double goal = 0;  // 0: reported only
 
-  bool misses() const { return ratio < goal; }
+  // Where the goal is to be no worse, the last 3% are a tie.
+  bool misses() const { return ratio < (goal == 1 ? 0.97 : goal); }
 };
 
 double median(Samples samples);

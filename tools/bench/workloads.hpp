@@ -50,6 +50,53 @@ inline void require(bool condition, const char* claim) {
   if (!condition) throw std::logic_error(std::string("not true: ") + claim);
 }
 
+// Makes the compiler compute a value that nothing uses.
+template <class T>
+void keep(const T& value) {
+  asm volatile("" : : "r,m"(value) : "memory");
+}
+
+// Nanoseconds for each of the `units` that a call of `operation` stands for.
+template <class Operation>
+Result each_of(std::size_t calls, Operation operation, std::size_t units = 1) {
+  const double start = nanos();
+  for (std::size_t i = 0; i < calls; ++i) operation(i);
+  return {(nanos() - start) / static_cast<double>(calls * units)};
+}
+
+// For an operation on `parameter` tasks that needs them set up afresh, until `count` have been
+// through it. `round` returns the nanoseconds that its timed part took.
+template <class Round>
+Result in_rounds(const Request& request, Round round) {
+  const std::size_t size = request.parameter;
+  const std::size_t rounds = std::max<std::size_t>(request.count / size, 1);
+  double total = 0;
+  for (std::size_t i = 0; i < rounds; ++i) total += round(size);
+  return {total / static_cast<double>(rounds * size)};
+}
+
+template <class Action>
+double nanos_of(Action action) {
+  const double start = nanos();
+  action();
+  return nanos() - start;
+}
+
+// For one stage of a graph of `parameter`. `graph` builds one, and returns how many stages its
+// result has been through.
+template <class Graph>
+Result graphs(const Request& request, Graph graph) {
+  const int size = request.parameter;
+  return each_of(
+      request.count / size, [&](std::size_t) { require(graph(size) == size, "each stage ran"); },
+      size);
+}
+
+inline Result median_and_99th(std::vector<double> times) {
+  std::ranges::sort(times);
+  return {times[times.size() / 2], times[times.size() * 99 / 100]};
+}
+
 // One byte for each task, which counts its runs.
 class Marks {
  public:
@@ -175,8 +222,7 @@ Result round_trips(const Request& request) {
     require(pool.submit([i] { return i; }).get() == i, "the future has its value");
     times[i] = nanos() - start;
   }
-  std::ranges::sort(times);
-  return {times[times.size() / 2], times[times.size() * 99 / 100]};
+  return median_and_99th(std::move(times));
 }
 
 template <class Pool>

@@ -14,7 +14,8 @@ function(script_test name script)
                        SKIP_RETURN_CODE 77)
 endfunction()
 
-foreach(script setup run_samples unpack installed juc_installed juc_subproject suite_user)
+foreach(script setup run_samples unpack installed juc_installed juc_subproject suite_user
+               wrong_uses)
   script_test(package/${script} ${script})
 endforeach()
 set_tests_properties(package/unpack PROPERTIES FIXTURES_SETUP unpacked)

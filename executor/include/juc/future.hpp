@@ -42,6 +42,13 @@ class AnyFuture {
   /// the future is not yet done.
   void get(Duration timeout = Duration::forever()) const { state_->require_success(timeout); }
 
+  /// Waits as `get` does, but returns the task's exception and does not throw it, which is far
+  /// quicker. That is null if it succeeded, and a CancellationException if it was cancelled. Throws
+  /// TimeoutException and InterruptedException. See exception_cast.
+  std::exception_ptr await_failure(Duration timeout = Duration::forever()) const {
+    return state_->await_failure(timeout);
+  }
+
   /// The identity of its task, for ThreadPoolExecutor::remove.
   Ticket ticket() const { return state_->ticket(); }
   /// What `labelled` gave its function, or zeros.

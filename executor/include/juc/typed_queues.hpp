@@ -156,9 +156,9 @@ class BlockingQueueOf {
   bool insert(T& element, Offer offer_task) const {
     Task task = dress(std::move(element));
     const detail::Cleanup give_back_if_refused([&] {
-      if constexpr (std::is_move_assignable_v<T>) {
-        if (task) element = std::move(element_in(task));
-      }
+      if (!task) return;
+      std::destroy_at(&element);  // T need not be assignable
+      std::construct_at(&element, std::move(element_in(task)));
     });
     return offer_task(task);
   }

@@ -148,6 +148,12 @@ bool FutureState::wait_for(Duration timeout) {
   return woken || status() != kPending;
 }
 
+std::exception_ptr FutureState::await_failure(Duration timeout) {
+  if (!wait_for(timeout)) throw TimeoutException();
+  if (status() == kCancelled) return std::make_exception_ptr(CancellationException());
+  return failure_;
+}
+
 void FutureState::require_success(Duration timeout) {
   if (!wait_for(timeout)) throw TimeoutException();
   const Status outcome = status();

@@ -6,7 +6,12 @@ namespace juc::detail {
 
 alignas(kCacheLine) constinit decltype(Mutex::sleepers_) Mutex::sleepers_{};
 
-bool Mutex::can_fence_other_threads() { return platform::can_fence_other_threads(); }
+constinit bool Mutex::can_fence_other_threads_ = false;
+
+// At load, since it takes milliseconds once a process has several threads.
+[[gnu::constructor(101)]] void detect_fences() {
+  Mutex::can_fence_other_threads_ = platform::can_fence_other_threads();
+}
 
 void Mutex::lock_contended() {
   for (unsigned round = 0; platform::pause_for_lock(round); ++round) {

@@ -25,13 +25,6 @@ namespace {
 constexpr std::int64_t kNanosPerSecond = 1'000'000'000;
 constexpr std::size_t kLongestThreadName = 15;
 
-constinit bool has_membarrier = false;
-
-// At load, since it takes milliseconds once a process has several threads.
-[[gnu::constructor(101)]] void register_for_membarrier() {
-  has_membarrier = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
-}
-
 void relax_cpu(unsigned times) {
   for (unsigned i = 0; i < times; ++i) {
 #if defined(__x86_64__)
@@ -82,7 +75,9 @@ void wait(Atomic<std::uint32_t>& word, std::uint32_t expected, Instant deadline)
 
 void wake(Atomic<std::uint32_t>* word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1); }
 
-bool can_fence_other_threads() { return has_membarrier; }
+bool can_fence_other_threads() {
+  return syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+}
 
 bool fence_other_threads() {
   if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0) return true;

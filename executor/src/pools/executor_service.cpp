@@ -63,10 +63,8 @@ FutureRef ExecutorService::run_any(std::span<const FutureRef> states, Duration t
       time_left = detail::time_until(deadline);
     }
     if (!finished) throw TimeoutException();
-    if (finished->status() == detail::FutureState::kSucceeded) return finished;
-    latest_failure = finished->status() == detail::FutureState::kFailed
-                         ? finished->failure()
-                         : std::make_exception_ptr(CancellationException());
+    latest_failure = finished->await_failure(Duration::forever());
+    if (!latest_failure) return finished;
   }
   throw ExecutionException(latest_failure);
 }

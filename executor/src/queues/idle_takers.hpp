@@ -78,7 +78,13 @@ class IdleTakers {
     const ThreadState& self = ThreadState::current();
     Task task;
     const auto look = [&] {
-      if (queue.has_task()) task = queue.poll();
+      if (queue.has_task()) {
+        task = queue.poll();
+        // A busy worker got there first, as when each task submits the next. Looking again at once
+        // would only take the queue's cache lines from that worker.
+        constexpr int kMicrosAfterALostRace = 10;
+        if (!task) platform::busy_wait(kMicrosAfterALostRace);
+      }
       return task || self.is_interrupted();
     };
     spin_.until(look, [&] { return queue.size() > AdaptiveSpin::kTasksWorthATimeSlice; });

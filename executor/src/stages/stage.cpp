@@ -46,13 +46,19 @@ std::exception_ptr wrapped(const std::exception_ptr& failure) {
   return std::make_exception_ptr(CompletionException(failure));
 }
 
-Stage::~Stage() {
+void Stage::drop_links() noexcept {
+  mutex_.assume_held();  // nobody else can reach a stage that is being destroyed
   while (Link* link = links_.pop_newest()) {
     JUC_ASSERT(!link->owns_source);  // a finished stage is served until its list is empty
     const auto target = Ref<Step>::adopt(link->target);
     const MutexLock lock(target->mutex_);
     link->source = nullptr;  // invariant 2
+    target->is_owned_by_a_link_.store(false);
   }
+}
+
+StageRef Stage::pin() {
+  return try_retain(is_owned_by_a_link_.load() ? 1 : 0) ? StageRef::adopt(this) : StageRef();
 }
 
 void Stage::throw_value_was_taken() {
@@ -70,16 +76,9 @@ Outcome Stage::passed_on() {
   return {.holder = StageRef(value_holder())};
 }
 
-// A loser's outcome stays with the caller, to be destroyed after the unlock.
-bool Stage::finish(Outcome& outcome) {
-  if (status_.load(std::memory_order_relaxed) != kPending) return false;
-  outcome_ = std::move(outcome);
-  status_.store(outcome_.failure ? kFailed : kSucceeded, std::memory_order_release);
-  return true;
-}
-
 bool Stage::complete(Outcome outcome) {
-  const StageRef keep_alive(*this);  // a step may destroy the caller's handle
+  // A step may destroy the caller's handle.
+  const StageRef keep_alive(*this);
   bool has_won = false;
   {
     const MutexLock lock(mutex_);
@@ -100,6 +99,7 @@ bool Stage::attach(Link& link) {
   const MutexLock lock(mutex_);
   if (status_.load(std::memory_order_relaxed) != kPending) return false;
   links_.push_newest(link);
+  may_have_links_.store(true, std::memory_order_relaxed);
   return true;
 }
 
@@ -118,9 +118,12 @@ int Stage::count_dependents() const {
 void Stage::serve() {
   JUC_ASSERT_ON_ATOMICS(status() != kPending);
   Cleanup if_the_thread_is_ended([this] { serve(); });
-  const auto take_newest = [this] {
+  const auto take_newest = [this]() -> Link* {
+    if (!may_have_links_.load(std::memory_order_relaxed)) return nullptr;
     const MutexLock lock(mutex_);
-    return links_.pop_newest();
+    Link* link = links_.pop_newest();
+    may_have_links_.store(!links_.empty(), std::memory_order_relaxed);
+    return link;
   };
   while (Link* link = take_newest()) follow(link);
   if_the_thread_is_ended.dismiss();
@@ -145,6 +148,7 @@ void Stage::take_over(Links& links, Stage& source) {
     if (!std::exchange(link->owns_source, true)) source.retain();
     links_.push_newest(*link);
   }
+  may_have_links_.store(true, std::memory_order_relaxed);
 }
 
 void Stage::serve_unless_nested() {

@@ -8,20 +8,18 @@ namespace juc::detail {
 namespace {
 
 // Passes on the outcome of whichever source comes first.
-class FirstOf final : public Step {
- public:
-  static StageRef make(std::span<Stage* const> sources) {
-    auto step = Ref<Step>::adopt(new FirstOf(std::vector<Input>(sources.size())));
-    step->start(sources, nullptr);
-    return step;
-  }
+constexpr Rules kFirstOf{.sources = Rules::kAny, .trigger = Rules::kNever};
 
- private:
-  explicit FirstOf(std::vector<Input> inputs)
-      : Step({.sources = Rules::kAny, .trigger = Rules::kNever}, inputs),
-        own_inputs_(std::move(inputs)) {}
+template <std::size_t kSources>
+struct FirstOfFew final : StepOf<kSources> {
+  FirstOfFew() : StepOf<kSources>(kFirstOf) {}
+};
 
-  std::vector<Input> own_inputs_;
+struct FirstOfMany final : Step {
+  explicit FirstOfMany(std::vector<Input> inputs)
+      : Step(kFirstOf, inputs), own_inputs(std::move(inputs)) {}
+
+  std::vector<Input> own_inputs;
 };
 
 // Has its source's very outcome, so that a cancellation stays one.
@@ -87,7 +85,13 @@ StageRef after_all(std::span<Stage* const> sources) {
 }
 
 StageRef after_any(std::span<Stage* const> sources) {
-  return sources.empty() ? StageRef::adopt(new Stage) : FirstOf::make(sources);
+  if (sources.empty()) return StageRef::adopt(new Stage);
+  auto step =
+      Ref<Step>::adopt(sources.size() == 1   ? static_cast<Step*>(new FirstOfFew<1>)
+                       : sources.size() == 2 ? static_cast<Step*>(new FirstOfFew<2>)
+                                             : new FirstOfMany(std::vector<Input>(sources.size())));
+  step->start(sources, nullptr);
+  return step;
 }
 
 void complete_after(Stage& stage, Outcome outcome, Duration delay,

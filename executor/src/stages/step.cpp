@@ -22,6 +22,7 @@ struct Step::Runner {
 
   ~Runner() {
     if (!step || !take()) return;
+    step->is_owned_by_a_link_.store(false);
     step->drop_function();
     step->let_go_of_sources();
   }
@@ -30,8 +31,13 @@ struct Step::Runner {
     if (take()) step->run_task();
   }
 
+  // Only in the shared pool can another thread take it too.
   bool take() const {
-    return step->queued_.load() != kNotQueued && step->queued_.exchange(kNotQueued) != kNotQueued;
+    Atomic<Queued>& queued = step->queued_;
+    const Queued seen = queued.load();
+    if (seen == kQueuedInSharedPool) return queued.exchange(kNotQueued) != kNotQueued;
+    if (seen == kQueued) queued.store(kNotQueued, std::memory_order_relaxed);
+    return seen == kQueued;
   }
 
   Label juc_label() const { return label; }
@@ -46,7 +52,11 @@ void Step::start(std::span<Stage* const> sources, Executor* executor) {
   if (const Chosen ready = find_ready(sources); ready.first != nullptr)
     return start_ready(ready, executor);
   if (executor != nullptr) executor_ = executor->juc_anchor();
-  wait_for(sources);
+  if (sources.size() > 1) return wait_for(sources);
+  if (!start_if_pending(*sources[0])) {
+    executor_ = {};
+    start_ready({sources[0], sources[0]}, executor);
+  }
 }
 
 Step::Chosen Step::find_ready(std::span<Stage* const> sources) const {
@@ -82,9 +92,11 @@ void Step::wait_for(std::span<Stage* const> sources) {
 bool Step::start_if_pending(Stage& source) {
   inputs_[0].source = &source;
   inputs_[0].target = this;
+  is_owned_by_a_link_.store(true, std::memory_order_relaxed);
   retain_before_sharing();
   if (source.attach(inputs_[0])) return true;
   inputs_[0].source = nullptr;
+  is_owned_by_a_link_.store(false, std::memory_order_relaxed);
   release();
   return false;
 }
@@ -114,8 +126,9 @@ Links Step::deliver(Input& input, Stage* serving) {
     compute(call);
     return conclude(call);
   }
-  if (!claim(input)) return {};
-  const Chosen ready = choose();
+  StageRef other;
+  const Chosen ready = claim(input, other);
+  if (ready.first == nullptr) return {};
   const Ref<Anchor> executor = std::move(executor_);
   if (executor && status() == kPending &&
       (calls_function(ready) || (rules_.detour & Rules::kIfReadyLater) != 0)) {
@@ -123,43 +136,69 @@ Links Step::deliver(Input& input, Stage* serving) {
   }
   Call call{*ready.first, *ready.second, serving};
   compute(call);
-  let_go_of_sources();
+  if (executor) {
+    let_go_of_sources();
+  } else if (rules_.sources != Rules::kAll) {
+    leave_sources();
+  }
   return conclude(call);
 }
 
-bool Step::claim(Input& input) {
-  const MutexLock lock(mutex_);
-  Stage& source = *std::exchange(input.source, nullptr);
-  if (is_claimed_) {
-    // An async step of either kind picks its source when it runs.
-    if (rules_.sources == Rules::kEither && queued_.load() != kNotQueued && !input.kept)
-      input.kept = StageRef(source);
-    return false;
-  }
-  input.kept = StageRef(source);
-  // The other source may be done although its link has not been delivered yet.
-  const auto is_ready = [](const Input& each) {
-    return each.kept || (each.source != nullptr && each.source->status() != kPending);
-  };
-  is_claimed_ = rules_.sources != Rules::kAll || std::ranges::all_of(inputs_, is_ready);
-  return is_claimed_;
+bool Step::is_out_of_reach() const {
+  return is_owned_by_a_link_.load(std::memory_order_relaxed) && has_one_reference();
 }
 
-// For a claimed step. Keeps the chosen sources alive.
+// Chooses nothing unless this delivery is the one that claims the step. An async step keeps its
+// sources; for a plain one, `other` keeps the one that is not being delivered.
+Step::Chosen Step::claim(Input& input, StageRef& other) {
+  if (is_out_of_reach()) {
+    input.kept = StageRef(*std::exchange(input.source, nullptr));
+    return {input.kept.get(), input.kept.get()};
+  }
+  const MutexLock lock(mutex_);
+  Stage& source = *std::exchange(input.source, nullptr);
+  const auto keep = [&] {
+    if (!input.kept) input.kept = StageRef(source);
+  };
+  if (is_claimed_) {
+    if (!has_let_go_) keep();  // an async step chooses again when it runs
+    return {};
+  }
+  Chosen chosen{&source, &source};
+  if (inputs_.size() == 2 && rules_.sources != Rules::kAny) {
+    const bool is_first = &input == inputs_.data();
+    Input& second = inputs_[is_first ? 1 : 0];
+    Stage* done = keep_if_done(second);
+    if (rules_.sources == Rules::kAll && done == nullptr) return keep(), Chosen{};
+    if (done != nullptr && !is_first) chosen.first = done;
+    if (rules_.sources == Rules::kEither) chosen.second = chosen.first;
+    if (rules_.sources == Rules::kAll && is_first) chosen.second = done;
+    if (!executor_) other = std::move(second.kept);
+  }
+  is_claimed_ = true;
+  has_let_go_ = !executor_;
+  if (executor_) keep();
+  return chosen;
+}
+
+// The source may be done although its link has not been delivered yet.
+Stage* Step::keep_if_done(Input& input) {
+  if (!input.kept && input.source != nullptr && input.source->status() != kPending)
+    input.kept = StageRef(*input.source);
+  return input.kept.get();
+}
+
+// For an async step that is about to run. By now the first of either may be done too.
 Step::Chosen Step::choose() {
   if (inputs_.size() <= 1) {
     Stage* only = inputs_.empty() ? this : inputs_[0].kept.get();
     return {only, only};
   }
   const MutexLock lock(mutex_);
-  for (Input& input : inputs_) {
-    const bool is_newly_done = rules_.sources != Rules::kAny && !input.kept &&
-                               input.source != nullptr && input.source->status() != kPending;
-    if (is_newly_done) input.kept = StageRef(*input.source);
-  }
-  if (rules_.sources == Rules::kAll) return {inputs_.front().kept.get(), inputs_.back().kept.get()};
-  Stage* first = std::ranges::find_if(inputs_, [](auto& each) { return !!each.kept; })->kept.get();
-  return {first, first};
+  Stage* first = keep_if_done(inputs_[0]);
+  Stage* second = keep_if_done(inputs_[1]);
+  if (rules_.sources == Rules::kAll) return {first, second};
+  return first != nullptr ? Chosen{first, first} : Chosen{second, second};
 }
 
 bool Step::calls_function(Chosen ready) const {
@@ -169,7 +208,7 @@ bool Step::calls_function(Chosen ready) const {
 }
 
 // Fills in the call's outcome or its returned stage, unless the step is done already.
-void Step::compute(Call& call) {
+[[gnu::always_inline]] inline void Step::compute(Call& call) {
   const Cleanup however_it_ends([this] { drop_function(); });
   if (status() != kPending) return;
   const bool is_called = calls_function({&call.first, &call.second});
@@ -213,12 +252,22 @@ bool Step::follow_returned_stage(Call& call) {
   return false;
 }
 
-Links Step::conclude(Call& call) {
+[[gnu::always_inline]] inline Links Step::conclude(Call& call) {
   if (call.returned && follow_returned_stage(call)) return {};
+  if (is_out_of_reach()) {
+    mutex_.assume_held();  // no other thread can reach it before it is done
+    return finish_and_take_links(call.outcome);
+  }
   const MutexLock lock(mutex_);
+  return finish_and_take_links(call.outcome);
+}
+
+[[gnu::always_inline]] inline Links Step::finish_and_take_links(Outcome& outcome) {
   if (inputs_.size() == 1) inputs_[0].source = nullptr;
-  finish(call.outcome);
-  return std::exchange(links_, {});
+  const Links links = std::exchange(links_, {});
+  may_have_links_.store(false, std::memory_order_relaxed);
+  finish(outcome);
+  return links;
 }
 
 Links Step::dispatch(Anchor& executor, Stage* serving) {
@@ -230,14 +279,14 @@ Links Step::dispatch(Anchor& executor, Stage* serving) {
   if (!refusal) return {};
   Outcome outcome{.failure = wrapped(refusal)};
   const MutexLock lock(mutex_);
-  finish(outcome);
-  return std::exchange(links_, {});
+  return finish_and_take_links(outcome);
 }
 
 Task Step::make_task() {
   const Label its_label = label();
   queued_.store(kQueued, std::memory_order_release);
-  return Runner(Ref<Step>(*this), its_label);
+  is_out_of_reach() || inputs_.empty() ? retain_before_sharing() : retain();
+  return Runner(Ref<Step>::adopt(this), its_label);
 }
 
 void Step::hand_to(Executor& executor, Task task, Stage* serving) {
@@ -260,7 +309,10 @@ void Step::run_task() {
   std::array<StageRef, 2> sources;
   let_go_of_sources(sources);
   if (call.returned && follow_returned_stage(call)) return;
-  {
+  if (is_out_of_reach()) {
+    mutex_.assume_held();  // no other thread can reach it before it is done
+    finish(call.outcome);
+  } else {
     const MutexLock lock(mutex_);
     finish(call.outcome);
   }
@@ -281,6 +333,7 @@ void Step::let_go_of_sources(std::span<StageRef> kept) {
       source = std::move(inputs_[i].kept);  // no other delivery can come
     } else {
       const MutexLock lock(mutex_);
+      has_let_go_ = true;
       source = std::move(inputs_[i].kept);
     }
     if (i < kept.size()) kept[i] = std::move(source);
@@ -292,11 +345,10 @@ void Step::leave_sources() {
     StageRef source;
     {
       const MutexLock lock(mutex_);
-      // A source that is done will deliver the link, and one that is dying will drop it.
-      if (input.source != nullptr && input.source->status() == kPending &&
-          input.source->try_retain()) {
-        source = StageRef::adopt(input.source);
-      }
+      // A source that is done will deliver the link, and one that is dying will drop it. One that
+      // has no handle can get no more links, so it collects nothing.
+      if (input.source != nullptr && input.source->status() == kPending)
+        source = input.source->pin();
     }
     if (!source || !source->detach(input)) continue;
     {

@@ -82,7 +82,7 @@ bool Stage::await(Duration timeout, bool interruptible) {
   return true;
 }
 
-void Stage::get(Duration timeout) {
+void Stage::get_slowly(Duration timeout) {
   if (!await(timeout, /*interruptible=*/true)) throw TimeoutException();
   if (!failure()) return;
   if (exception_cast<CancellationException>(failure()) != nullptr)
@@ -92,7 +92,7 @@ void Stage::get(Duration timeout) {
   throw ExecutionException(has_cause ? wrapper->get_cause() : failure());
 }
 
-void Stage::join() {
+void Stage::join_slowly() {
   await(Duration::forever(), /*interruptible=*/false);
   if (!failure()) return;
   const bool is_cancelled = exception_cast<CancellationException>(failure()) != nullptr;

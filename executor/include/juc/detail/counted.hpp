@@ -20,18 +20,20 @@ class Counted : public Disposable {
                       std::memory_order_relaxed);
   }
 
-  // For a holder of an uncounted pointer. False if the object is about to be destroyed.
-  bool try_retain() {
+  // For a holder of an uncounted pointer. False unless there are more references than `others`.
+  bool try_retain(std::uint32_t others) {
     std::uint32_t count = references_.load(std::memory_order_relaxed);
-    while (count > 0 && !references_.compare_exchange_weak(count, count + 1)) {
+    while (count > others && !references_.compare_exchange_weak(count, count + 1)) {
     }
-    return count > 0;
+    return count > others;
   }
+
+  bool has_one_reference() const { return references_.load(std::memory_order_acquire) == 1; }
 
   // The last holder saves an atomic operation, unless somebody may be calling try_retain.
   void release(bool may_race_with_try_retain = false) {
     // Each release pairs with the acquire of the thread that deletes.
-    if ((!may_race_with_try_retain && references_.load(std::memory_order_acquire) == 1) ||
+    if ((!may_race_with_try_retain && has_one_reference()) ||
         references_.fetch_sub(1, std::memory_order_acq_rel) == 1) {
       dispose();
     }

@@ -67,6 +67,9 @@ class FutureState : public Counted {
   // Waits, and returns only if the future succeeded.
   void require_success(Duration timeout);
 
+  // Waits, and returns what stands in the way of a value, if anything.
+  std::exception_ptr await_failure(Duration timeout);
+
   // Only once the status is kFailed.
   const std::exception_ptr& failure() const { return failure_; }
 

@@ -21,7 +21,7 @@ class JUC_LOCKABLE Mutex {
 
   // Every operation is sequentially consistent, and a failed try_lock counts as a load.
   constexpr Mutex() = default;
-  explicit Mutex(CheapToUnlock) : is_cheap_to_unlock_(can_fence_other_threads()) {}
+  explicit Mutex(CheapToUnlock) : is_cheap_to_unlock_(can_fence_other_threads_) {}
 
   [[gnu::always_inline]] bool try_lock() JUC_ACQUIRES_IF_TRUE {
     std::uint32_t expected = kFree;
@@ -70,7 +70,9 @@ class JUC_LOCKABLE Mutex {
     return sleepers_[reinterpret_cast<std::uintptr_t>(word) * kGoldenRatio >> 56];
   }
 
-  static bool can_fence_other_threads();
+  static bool can_fence_other_threads_;
+  friend void detect_fences();
+
   static void wake_sleeper(Atomic<std::uint32_t>* word);
   static void wake_all_sleepers(std::atomic<std::uint32_t>& sleepers);
   void lock_contended() JUC_ACQUIRES();

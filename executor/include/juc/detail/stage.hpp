@@ -18,6 +18,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <memory>
 
 #include "juc/detail/counted.hpp"
 #include "juc/detail/mutex.hpp"
@@ -56,8 +57,8 @@ class Links {
 // A result that is not yet a stage's. Exactly one member is set.
 struct Outcome {
   void* value = nullptr;  // inside the stage itself
-  StageRef holder;        // another stage, which has the value
-  std::exception_ptr failure;
+  StageRef holder{};      // another stage, which has the value
+  std::exception_ptr failure{};
 };
 
 class Stage : public Abandonable {
@@ -97,15 +98,25 @@ class Stage : public Abandonable {
     status_.store(outcome.failure ? kFailed : kSucceeded, std::memory_order_relaxed);
     outcome_ = std::move(outcome);
   }
+  void succeed_before_sharing(void* value) {
+    outcome_.value = value;
+    status_.store(kSucceeded, std::memory_order_relaxed);
+  }
 
-  // These return only if it has succeeded. They are in waiting.cpp.
-  void get(Duration timeout);
-  void join();
+  // These return only if it has succeeded.
+  void get(Duration timeout) {
+    if (status() != kSucceeded) get_slowly(timeout);
+  }
+  void join() {
+    if (status() != kSucceeded) join_slowly();
+  }
 
   int count_dependents() const;
 
  protected:
-  ~Stage() override;
+  ~Stage() override {
+    if (!links_.empty()) drop_links();
+  }
 
  private:
   friend class Step;
@@ -118,7 +129,16 @@ class Stage : public Abandonable {
   Stage& value_holder() { return outcome_.holder ? *outcome_.holder : *this; }
   [[noreturn]] static void throw_value_was_taken();
 
-  bool finish(Outcome& outcome) JUC_REQUIRES(mutex_);
+  void drop_links() noexcept;
+  // Null if it is being destroyed, or has no handle.
+  StageRef pin();
+  // A loser's outcome stays with the caller, to be destroyed after the unlock.
+  [[gnu::always_inline]] bool finish(Outcome& outcome) JUC_REQUIRES(mutex_) {
+    if (status_.load(std::memory_order_relaxed) != kPending) return false;
+    std::construct_at(&outcome_, std::move(outcome));  // it is empty, so it needs no destructor
+    status_.store(outcome_.failure ? kFailed : kSucceeded, std::memory_order_release);
+    return true;
+  }
   // False if it is done.
   bool attach(Link& link) JUC_EXCLUDES(mutex_);
   // False if the link is not listed here, or is about to be delivered.
@@ -127,10 +147,17 @@ class Stage : public Abandonable {
   void follow(Link* link) JUC_EXCLUDES(mutex_);
   void take_over(Links& links, Stage& source) JUC_EXCLUDES(mutex_);
   void serve_unless_nested();
+  // These three are in waiting.cpp.
   bool await(Duration timeout, bool interruptible);
+  void get_slowly(Duration timeout);
+  void join_slowly();
 
   Atomic<Status> status_{kPending};
   std::atomic<bool> is_value_taken_{false};
+  // Whether one of its references is its only link's, or later its task's. If that is the last, it
+  // has no handle and can get none, so the thread that finishes it needs no lock.
+  std::atomic<bool> is_owned_by_a_link_{false};
+  std::atomic<bool> may_have_links_{false};  // spares a thread that would serve it the lock
   mutable Mutex mutex_{Mutex::CheapToUnlock()};
   Links links_ JUC_GUARDED_BY(mutex_);
   Outcome outcome_;  // written once, before status_
@@ -138,6 +165,9 @@ class Stage : public Abandonable {
 
 // Stands for the value of a stage that has none.
 inline constinit const void* no_value = nullptr;
+
+// A stage that has this outcome.
+StageRef stage_with(Outcome outcome);
 
 // A CompletionException around `failure`, unless it is one.
 std::exception_ptr wrapped(const std::exception_ptr& failure);

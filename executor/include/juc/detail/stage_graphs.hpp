@@ -9,7 +9,6 @@
 
 namespace juc::detail {
 
-StageRef stage_with(Outcome outcome);
 StageRef after_all(std::span<Stage* const> sources);
 StageRef after_any(std::span<Stage* const> sources);
 

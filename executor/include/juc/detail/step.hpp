@@ -80,9 +80,12 @@ class Step : public Stage {
   // These return the links that are to be delivered next.
   Links deliver(Input& input, Stage* serving) JUC_EXCLUDES(mutex_);
   Links conclude(Call& call) JUC_EXCLUDES(mutex_);
+  Links finish_and_take_links(Outcome& outcome) JUC_REQUIRES(mutex_);
   Links dispatch(Anchor& executor, Stage* serving) JUC_EXCLUDES(mutex_);
 
-  bool claim(Input& input) JUC_EXCLUDES(mutex_);
+  bool is_out_of_reach() const;
+  Chosen claim(Input& input, StageRef& other) JUC_EXCLUDES(mutex_);
+  Stage* keep_if_done(Input& input) JUC_REQUIRES(mutex_);
   Chosen choose() JUC_EXCLUDES(mutex_);
   bool calls_function(Chosen ready) const;
   void compute(Call& call);
@@ -98,6 +101,7 @@ class Step : public Stage {
   Ref<Anchor> executor_;  // until it is claimed
   Rules rules_;
   bool is_claimed_ JUC_GUARDED_BY(mutex_) = false;
+  bool has_let_go_ JUC_GUARDED_BY(mutex_) = false;  // of its sources
   enum Queued : std::uint8_t { kNotQueued, kQueued, kQueuedInSharedPool };
   Atomic<Queued> queued_{kNotQueued};
 };

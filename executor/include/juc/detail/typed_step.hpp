@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -48,7 +49,7 @@ class ValueStage final : public Stage {
  public:
   template <class... Arguments>
   explicit ValueStage(Arguments&&... arguments) : value_(std::forward<Arguments>(arguments)...) {
-    finish_before_sharing({.value = &value_});
+    succeed_before_sharing(&value_);
   }
 
  private:
@@ -89,12 +90,30 @@ struct Failure {
 inline Stage& first_source(Call& call) { return call.first; }
 inline Stage& second_source(Call& call) { return call.second; }
 
+// Binds to a parameter `const T&` or `T&`, but not to a parameter `T`.
+template <class T>
+struct OnlyAReference {
+  operator T&() const;
+  operator T&&() const = delete;
+};
+
+template <class F>
+constexpr bool kHasOneSignature = requires { &F::operator(); };
+
+// What stands for an argument when a function is tried. A vector of move-only things claims to have
+// a copy, so that must not be asked for. A generic function gets the argument itself.
+template <class Argument, class F, class Given = decltype(Argument::from(std::declval<Call&>())),
+          class T = std::remove_reference_t<Given>>
+using TrialOf =
+    std::conditional_t<std::is_reference_v<Given> && !is_copyable<std::remove_const_t<T>>() &&
+                           kHasOneSignature<F>,
+                       OnlyAReference<T>, Given>;
+
 // A way to call a function.
 template <class... Arguments>
 struct With {
   template <class F>
-  static constexpr bool kFits =
-      std::is_invocable_v<F&, decltype(Arguments::from(std::declval<Call&>()))...>;
+  static constexpr bool kFits = std::is_invocable_v<F&, TrialOf<Arguments, F>...>;
 
   template <class F>
   static decltype(auto) call(F& function, [[maybe_unused]] Call& call) {
@@ -196,16 +215,36 @@ class FunctionStep final : public StepOf<kSources> {
   [[no_unique_address]] std::conditional_t<kHasValue, std::optional<Kept>, Nothing> value_;
 };
 
+// With nothing to wait for, a function needs no step: its result is a stage at once.
+template <class Kept, class Way, class F>
+StageRef call_now(F& function, Stage& source) {
+  Call call{source, source, nullptr};
+  try {
+    return StageRef::adopt(new ValueStage<Kept>(Way::call(function, call)));
+  } catch (...) {
+    if (!std::current_exception()) throw;  // the thread is being ended
+    return stage_with({.failure = wrapped(std::current_exception())});
+  }
+}
+
 // Makes a step and starts it. If `kIsValid` is false a static_assert has said why.
 template <Rules kRules, class Kept, class Way, bool kIsValid = kFits<Way>, class F,
           class... Sources>
 StageRef add_step(F& function, Executor* executor, Sources&... sources) {
   if constexpr (kIsValid) {
     require_not_empty(function);
+    if constexpr (sizeof...(Sources) == 1 && kRules.trigger == Rules::kOnSuccess &&
+                  !std::is_void_v<Kept>) {
+      if (executor == nullptr && (sources.status(), ...) == Stage::kSucceeded)
+        return call_now<Kept, Way>(function, sources...);
+    }
     auto step = Ref<Step>::adopt(
         new FunctionStep<sizeof...(Sources), kRules, Kept, Way, F>(std::move(function)));
     if constexpr (sizeof...(Sources) == 0) {
       step->start_on(*executor);
+    } else if (sizeof...(Sources) == 1 && executor == nullptr &&
+               step->start_if_pending(std::get<0>(std::tie(sources...)))) {
+      return step;
     } else {
       step->start(std::array<Stage*, sizeof...(Sources)>{&sources...}, executor);
     }
