@@ -49,7 +49,7 @@ std::vector<Workload> operation_plan() {
       {"a failure, read without a throw", "read_failure 1 1 100000 1", {{linked, 2}}},
       {"shutdown_now on 100", "shutdown_now 1 1 20000 100", {{jdk, 2}}},
       {"shutdown_now on 500,000", "shutdown_now 1 1 1000000 500000", near_the_floor(jdk)},
-      {"drain 100", "drain 1 1 500000 100", near_the_floor(jdk)},
+      {"drain 100", "drain 1 1 500000 100", {{jdk, 2}}},
       {"remove from the middle of 50", "remove 1 1 300000 50", {{jdk, 2}}},
       {"remove from the middle of 5,000", "remove 1 1 10000 5000", {{jdk, 2}}},
       {"cancel half of 200, then purge", "purge 1 1 200000 200", {{linked, 2}}},

@@ -27,7 +27,7 @@ void wait_while_set(std::atomic<std::uint32_t>& /*word*/) { std::terminate(); }
 void wake_all(std::atomic<std::uint32_t>& /*word*/) { std::terminate(); }
 
 // One round shows all that spinning can: the value came in time, or it did not.
-bool pause_for_value(Spin& spin) { return spin.nanos_yielding > 0 && spin.round++ == 0; }
+bool pause_for_value(Spin& spin) { return spin.nanos > 0 && spin.round++ == 0; }
 
 bool pause_for_lock(unsigned /*round*/) { return false; }
 

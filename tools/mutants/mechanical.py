@@ -18,7 +18,8 @@ from mutant import Mutant
 # Everything else in the library is mutated.
 _PLUMBING = {
     "adaptive_spin.hpp", "assert.hpp", "atomic.hpp", "block_cache.cpp",
-    "block_cache.hpp", "cleanup.hpp", "disposable.cpp", "disposable.hpp",
+    "block_cache.hpp", "cleanup.hpp", "counted.hpp", "cpus.cpp",
+    "disposable.cpp", "disposable.hpp",
     "last_resort.cpp", "last_resort.hpp", "lock_annotations.hpp", "mutex.cpp",
     "mutex.hpp", "mutex_lock.hpp", "platform.cpp", "process.cpp",
     "process.hpp", "segments.cpp", "task.hpp",

@@ -37,11 +37,12 @@ class CountDownLatch {
   void await_uninterruptibly();
 
  private:
+  void open();
   bool wait(Duration timeout, bool interruptible);
 
   mutable detail::Mutex mutex_;
   detail::WaitList waiters_ JUC_GUARDED_BY(mutex_);
-  int count_ JUC_GUARDED_BY(mutex_);
+  detail::Atomic<int> count_;  // reaches zero only under the lock
 };
 
 /// Java's fair semaphore: a thread that waits for many permits holds up those behind it. Each call
@@ -81,6 +82,7 @@ class Semaphore {
   bool take(int permits, std::int64_t unless_set);
   bool wait_for(int permits, Duration timeout) JUC_EXCLUDES(mutex_);
   bool add(int permits, std::int64_t only_if);
+  void release_to_waiters(int permits) JUC_EXCLUDES(mutex_);
   void serve_waiters(detail::WakingLock& lock) JUC_REQUIRES(mutex_);
 
   detail::Atomic<std::int64_t> word_;

@@ -230,6 +230,17 @@ struct TaskAccess {
     return task.kind_ == &Task::kKind<F>;
   }
 
+  // A move into raw memory that no search for captured tasks hears of.
+  [[gnu::always_inline]] static void move_to(Task* to, Task& from) {
+    (::new (to) Task)->take_from(from);
+  }
+
+  // Moves tasks as bytes. What was at `to` must need no destructor, nor does what is left at
+  // `from`.
+  static void relocate(Task* to, Task* from, std::size_t count) {
+    std::memmove(static_cast<void*>(to), static_cast<void*>(from), count * sizeof(Task));
+  }
+
   static Abandonable* stage_of(const Task& task) {
     return task ? task.kind_->stage(task.storage_) : nullptr;
   }

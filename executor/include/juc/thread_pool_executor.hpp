@@ -227,6 +227,7 @@ class ThreadPoolExecutor : public virtual ExecutorService {
   const std::shared_ptr<detail::Pool>& pool() const { return pool_; }
 
  private:
+  void hand_to_handler(Task& task);
   void abandon_unlisted_tasks() override;
 
   const std::shared_ptr<detail::Pool> pool_;

@@ -3,7 +3,6 @@
 /// as those do; each name is theirs with `Of`.
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -29,15 +28,14 @@ struct Element {
 // own, where it stays put.
 template <class T>
 struct RankedElement {
-  ~RankedElement() {}
-  RankedElement(T&& from, std::int64_t number) : value(std::move(from)), arrival(number) {}
+  explicit RankedElement(T&& from) : value(std::move(from)) {}
   RankedElement(RankedElement&&) = default;
+  ~RankedElement() {}
 
   void operator()() const {}
-  Label juc_label() const { return {reinterpret_cast<std::intptr_t>(&value), arrival}; }
+  Label juc_label() const { return {.id = reinterpret_cast<std::intptr_t>(&value)}; }
 
   T value;
-  std::int64_t arrival;
 };
 
 }  // namespace detail
@@ -124,21 +122,19 @@ class BlockingQueueOf {
 
  protected:
   /// @cond
-  using Arrivals = std::shared_ptr<std::atomic<std::int64_t>>;
-
-  explicit BlockingQueueOf(std::shared_ptr<BlockingQueue> tasks, Arrivals arrivals = nullptr)
-      : tasks_(std::move(tasks)), arrivals_(std::move(arrivals)) {}
+  explicit BlockingQueueOf(std::shared_ptr<BlockingQueue> tasks, bool is_ranked = false)
+      : tasks_(std::move(tasks)), is_ranked_(is_ranked) {}
   /// @endcond
 
  private:
   Task dress(T&& element) const {
-    if (arrivals_) return detail::RankedElement<T>(std::move(element), ++*arrivals_);
+    if (is_ranked_) return detail::RankedElement<T>(std::move(element));
     return detail::Element<T>{std::move(element)};
   }
 
   T& element_in(const Task& task) const {
-    return arrivals_ ? detail::TaskAccess::function_in<detail::RankedElement<T>>(task).value
-                     : detail::TaskAccess::function_in<detail::Element<T>>(task).value;
+    return is_ranked_ ? detail::TaskAccess::function_in<detail::RankedElement<T>>(task).value
+                      : detail::TaskAccess::function_in<detail::Element<T>>(task).value;
   }
 
   std::optional<T> undress(const Task& task) const {
@@ -164,7 +160,7 @@ class BlockingQueueOf {
   }
 
   std::shared_ptr<BlockingQueue> tasks_;
-  Arrivals arrivals_;  // only for a priority queue
+  bool is_ranked_;
 };
 
 /// First in, first out.
@@ -201,13 +197,10 @@ struct PriorityBlockingQueueOf : BlockingQueueOf<T> {
   explicit PriorityBlockingQueueOf(Less less = Less())
       : BlockingQueueOf<T>(
             std::make_shared<PriorityBlockingQueue>([less](const Label& a, const Label& b) {
-              // NOLINTBEGIN(performance-no-int-to-ptr): see RankedElement.
-              const T& first = *reinterpret_cast<const T*>(a.id);
-              const T& second = *reinterpret_cast<const T*>(b.id);
-              // NOLINTEND(performance-no-int-to-ptr)
-              return a.priority < b.priority ? !less(second, first) : less(first, second);
+              // NOLINTNEXTLINE(performance-no-int-to-ptr): see RankedElement.
+              return less(*reinterpret_cast<const T*>(a.id), *reinterpret_cast<const T*>(b.id));
             }),
-            std::make_shared<std::atomic<std::int64_t>>()) {}
+            /*is_ranked=*/true) {}
 };
 
 }  // namespace juc

@@ -81,16 +81,35 @@ bool FutureState::run_and_stay_pending() {
 }
 
 bool FutureState::cancel(bool interrupt, bool is_abandoned) {
-  if (status() != kPending) return false;
-  const FutureRef keep_alive(*this);  // what follows may destroy the caller's handle
-  std::stop_source stop_source(std::nostopstate);
+  std::uintptr_t word = word_.load();
+  if (status_of(word) != kPending) return false;
+  // What follows may destroy the caller's handle, if it runs any of the user's code.
+  const bool is_plain = word == kPending && !has_user_destructor_or_hook_;
+  FutureRef keep_alive = is_plain ? FutureRef() : FutureRef(*this);
   Ref<Listener> listener;
-  std::uintptr_t word = kPending;
+  // With no runner and no waiter, the lock has nothing to order.
+  if (word != kPending || !word_.compare_exchange_strong(word, kCancelled)) {
+    if (!keep_alive) keep_alive = FutureRef(*this);
+    if (!cancel_under_lock(word, interrupt, listener)) return false;
+  }
+  if ((word & kRunnerBits) == 0) {
+    if (is_abandoned) abandon_body();
+    drop_body();
+  }
+  if (listener) listener->future_is_done(*this);
+  done();
+  if (schedule_ != nullptr) schedule_->after_cancel();
+  return true;
+}
+
+// `word` becomes what it replaced.
+bool FutureState::cancel_under_lock(std::uintptr_t& word, bool interrupt, Ref<Listener>& listener) {
+  std::stop_source stop_source(std::nostopstate);
   {
     WakingLock lock(mutex_);
-    while (!word_.compare_exchange_strong(word, kCancelled)) {
+    do {
       if (status_of(word) != kPending) return false;
-    }
+    } while (!word_.compare_exchange_strong(word, kCancelled));
     if (interrupt && (word & kRunnerBits) != 0) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): claim() packed the pointer in.
       stop_source = reinterpret_cast<ThreadState*>(word & kRunnerBits)->raise_flag();
@@ -99,13 +118,6 @@ bool FutureState::cancel(bool interrupt, bool is_abandoned) {
     listener = std::move(listener_);
   }
   stop_source.request_stop();
-  if ((word & kRunnerBits) == 0) {
-    if (is_abandoned) abandon_body();
-    drop_body();
-  }
-  if (listener) listener->future_is_done(*this);
-  done();
-  if (schedule_ != nullptr) schedule_->after_cancel();
   return true;
 }
 
@@ -142,10 +154,8 @@ bool FutureState::wait_for(Duration timeout) {
     if (status_of(word_.fetch_or(kHasWaiters)) != kPending) return true;
     waiters_.push_back(waiter);
   }
-  const Instant start = platform::now();
-  const bool woken = waiter.await(&waiters_, mutex_, deadline);
-  waiter.thread.spin().slept_since(start);
-  return woken || status() != kPending;
+  return waiter.await_timed_by(waiter.thread.spin(), &waiters_, mutex_, deadline) ||
+         status() != kPending;
 }
 
 std::exception_ptr FutureState::await_failure(Duration timeout) {

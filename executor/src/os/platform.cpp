@@ -94,15 +94,14 @@ void wake_all(std::atomic<std::uint32_t>& word) {
 }
 
 bool pause_for_value(Spin& spin) {
-  if (spin.round++ < spin.rounds_on_cpu) {
-    relax_cpu(2);
-    return true;
+  const bool is_timed = spin.round++ >= spin.first_rounds;
+  if (is_timed) {
+    if (spin.nanos == 0) return false;
+    const Instant time = now();
+    if (spin.timed_from == 0) spin.timed_from = time;
+    if (time - spin.timed_from >= spin.nanos) return false;
   }
-  if (spin.nanos_yielding == 0) return false;
-  const Instant time = now();
-  if (spin.first_yield_at == 0) spin.first_yield_at = time;
-  if (time - spin.first_yield_at >= spin.nanos_yielding) return false;
-  sched_yield();
+  is_timed&& spin.yields ? void(sched_yield()) : relax_cpu(2);
   return true;
 }
 

@@ -47,12 +47,13 @@ bool fence_other_threads();
 void wait_while_set(std::atomic<std::uint32_t>& word);
 void wake_all(std::atomic<std::uint32_t>& word);
 
-// One period of busy waiting: first on the CPU, then yielding it.
+// One period of busy waiting: some rounds on the CPU, then so many nanoseconds more.
 struct Spin {
-  unsigned rounds_on_cpu = 0;
-  std::int64_t nanos_yielding = 0;
+  unsigned first_rounds = 0;
+  std::int64_t nanos = 0;
+  bool yields = false;  // during those
   unsigned round = 0;
-  Instant first_yield_at = 0;
+  Instant timed_from = 0;
 };
 // Pauses before another look at a value. False once the period is over.
 bool pause_for_value(Spin& spin);

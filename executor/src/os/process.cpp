@@ -1,10 +1,14 @@
 #include "os/process.hpp"
 
 #include <pthread.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
+#include <memory>
 #include <utility>
 
 namespace juc::detail {
@@ -42,6 +46,20 @@ void run_exit_hooks(void* /*unused*/) {
 }
 
 }  // namespace
+
+int current_cpu() { return sched_getcpu(); }
+
+void ask_for_punctual_wake_ups() {
+  constexpr unsigned long kSlackNanos = 1000;
+  static constinit thread_local bool has_asked = false;
+  if (!std::exchange(has_asked, true)) prctl(PR_SET_TIMERSLACK, kSlackNanos);
+}
+
+void prepare_to_fill(void* memory, std::size_t bytes) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
+    madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
 
 StockMutex& stock_mutex() { return stocks; }
 

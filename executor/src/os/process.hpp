@@ -2,6 +2,7 @@
 // here orders the library's threads, so it stays outside the seam.
 #pragma once
 
+#include <cstddef>
 #include <mutex>
 
 #include "juc/detail/lock_annotations.hpp"
@@ -10,6 +11,15 @@ namespace juc::detail {
 
 // getpid(), without the system call.
 extern int cached_process_id;
+
+// Only a hint, since the thread may be moved at any time.
+int current_cpu();
+
+// The kernel may end a timed sleep 50 µs late, to save wake-ups. This thread's it will not.
+void ask_for_punctual_wake_ups();
+
+// For new memory that is about to be written whole. If it is large, it then takes far fewer faults.
+void prepare_to_fill(void* memory, std::size_t bytes);
 
 // A std::mutex that the analysis can follow.
 class JUC_LOCKABLE StockMutex {

@@ -32,7 +32,7 @@ class JUC_LOCKABLE ReentrantMutex {
   }
 
  private:
-  Mutex mutex_;
+  Mutex mutex_{Mutex::CheapToUnlock()};
   // The address of the holder's slot, since making a ThreadState could fail.
   std::atomic<ThreadState**> holder_{nullptr};
   int depth_ JUC_GUARDED_BY(mutex_) = 0;

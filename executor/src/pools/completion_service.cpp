@@ -1,8 +1,7 @@
 #include "juc/completion_service.hpp"
 
-#include "juc/synchronizers.hpp"
-#include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
+#include "threads/waiter.hpp"
 
 namespace juc::detail {
 namespace {
@@ -50,31 +49,37 @@ class DeliveriesToList final : public Deliveries {
   }
 
   void add(Node& node) {
-    {
-      const MutexLock lock(mutex_);
-      (first_ ? last_->next : first_) = Ref<Node>(node);
-      last_ = &node;
-    }
-    count_.release();
+    WakingLock lock(mutex_);
+    (first_ ? last_->next : first_) = Ref<Node>(node);
+    last_ = &node;
+    if (!takers_.empty()) lock.wake_first(takers_);
   }
 
   FutureRef poll(std::optional<Duration> timeout) override {
-    if (!(timeout ? count_.try_acquire(*timeout) : count_.try_acquire())) return {};
-    Ref<Node> node;
-    {
-      const MutexLock lock(mutex_);
-      JUC_ASSERT(first_);  // a permit is released only after its future is added
-      node = std::move(first_);
-      first_ = std::move(node->next);
+    if (timeout) ThreadState::current().throw_if_interrupted();
+    for (std::optional<Instant> deadline;;) {
+      Ref<Node> node;
+      std::optional<Waiter> waiter;
+      {
+        const MutexLock lock(mutex_);
+        node = std::move(first_);
+        if (node) {
+          first_ = std::move(node->next);
+        } else if (timeout > Duration()) {
+          takers_.push_back(waiter.emplace());
+        }
+      }
+      if (!waiter) return node ? node->users_future : FutureRef();
+      if (!deadline) deadline = deadline_after(*timeout);
+      if (!waiter->spin_and_await(waiter->thread.spin(), &takers_, mutex_, *deadline)) return {};
     }
-    return node->users_future;
   }
 
  private:
-  Mutex mutex_;
+  Mutex mutex_{Mutex::CheapToUnlock()};
   Ref<Node> first_ JUC_GUARDED_BY(mutex_);
   Node* last_ JUC_GUARDED_BY(mutex_) = nullptr;
-  Semaphore count_{0};
+  WaitList takers_ JUC_GUARDED_BY(mutex_);
 };
 
 }  // namespace

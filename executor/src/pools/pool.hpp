@@ -75,7 +75,9 @@ class Pool : public std::enable_shared_from_this<Pool> {
   void shutdown();
   std::vector<Task> shutdown_now();
   bool await_termination(Duration timeout);
-  void try_terminate();
+  void try_terminate() {
+    if (!control().is_running()) terminate_if_finished();
+  }
   // Drops what shutdown_now had no memory to return, and cancels its futures.
   void abandon_unlisted_tasks() noexcept;
   // What the executor's destructor does.
@@ -112,6 +114,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   bool is_short_of_workers() const;
   int workers_kept() const { return core_times_out() ? 0 : core_size(); }
 
+  void terminate_if_finished();
   void interrupt_idle_workers();
   std::vector<Task> take_everything();
   void abandon_queue() noexcept;

@@ -71,8 +71,8 @@ Task Pool::remove(Ticket ticket) {
 
 void Pool::purge() {
   const auto is_cancelled = [](const Task& task) {
-    const auto future = task.future();
-    return future && future->is_cancelled();
+    const FutureState* future = task.juc_future_if_any();
+    return future != nullptr && future->status() == FutureState::kCancelled;
   };
   queue().remove_if(is_cancelled, BlockingQueue::kAll);
   try_terminate();

@@ -70,7 +70,7 @@ void Pool::request_stops() {
   }
 }
 
-void Pool::try_terminate() {
+void Pool::terminate_if_finished() {
   Control seen = control();
   while (seen.state() < RunState::kTidying && has_nothing_left_to_run(seen)) {
     const auto keep_alive = shared_from_this();  // the hook may destroy the executor

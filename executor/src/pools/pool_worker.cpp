@@ -35,10 +35,10 @@ void Pool::run_tasks(Worker& worker) {
     worker.was_interrupted_when_busy = worker.thread->is_interrupted();
     // A shutdown or resize that found this worker busy sent it no interrupt. So the worker unlocks
     // first and rereads the state afterwards: a change is either seen there or interrupts it.
-    worker.busy.unlock();
+    worker.become_idle();
     Task task = wait_for_task();
     if (!task) return;
-    worker.busy.lock();
+    worker.become_busy();
     run_task(worker, task);
   }
 }

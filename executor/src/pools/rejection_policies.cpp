@@ -2,12 +2,29 @@
 
 #include <string>
 
-#include "juc/thread_pool_executor.hpp"
+#include "pools/rejection.hpp"
 
 namespace juc {
 
+namespace {
+
+[[gnu::noinline]] RejectedExecutionException rejection_from(
+    const ThreadPoolExecutor& pool) noexcept {
+  try {
+    return RejectedExecutionException("task rejected from " + pool.to_string());
+  } catch (const std::exception&) {
+    return RejectedExecutionException("");  // which needs no memory
+  }
+}
+
+}  // namespace
+
+[[gnu::noinline]] void detail::throw_rejection_from(const ThreadPoolExecutor& pool) {
+  throw rejection_from(pool);
+}
+
 void AbortPolicy::operator()(Task /*task*/, ThreadPoolExecutor& pool) const {
-  throw RejectedExecutionException("task rejected from " + pool.to_string());
+  detail::throw_rejection_from(pool);
 }
 
 void CallerRunsPolicy::operator()(Task task, ThreadPoolExecutor& pool) const {

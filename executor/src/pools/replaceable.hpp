@@ -19,19 +19,23 @@ class Replaceable {
 
   std::shared_ptr<const Function> get() const {
     // Most pools have a ready-made policy, and so never lock or count here.
-    if (const Function* static_copy = static_copy_.load())
-      return {std::shared_ptr<void>(), static_copy};
+    if (const Function* copy = static_copy_.load()) return {std::shared_ptr<void>(), copy};
     const MutexLock lock(mutex_);
     return function_;
   }
 
+  template <class Policy>
+  bool holds() const {
+    return static_copy_.load() == &static_copy<Policy>();
+  }
+
   void set(Function function) {
     require_not_empty(function);
-    const Function* static_copy = static_copy_of(function);
+    const Function* copy = static_copy_of(function);
     auto replacement = std::make_shared<const Function>(std::move(function));
     const MutexLock lock(mutex_);
     function_.swap(replacement);  // the old one dies after the unlock
-    static_copy_.store(static_copy);
+    static_copy_.store(copy);
   }
 
  private:
@@ -44,14 +48,19 @@ class Replaceable {
     return nullptr;
   }
 
-  template <class Policy, class... Others>
-  static const Function* static_copy_among(const Function& function) {
+  template <class Policy>
+  static const Function& static_copy() {
     static const union NeverDestroyed {
       Function function = Policy();
       NeverDestroyed() {}
       ~NeverDestroyed() {}
-    } static_copy;
-    if (function.template target<Policy>() != nullptr) return &static_copy.function;
+    } copy;
+    return copy.function;
+  }
+
+  template <class Policy, class... Others>
+  static const Function* static_copy_among(const Function& function) {
+    if (function.template target<Policy>() != nullptr) return &static_copy<Policy>();
     if constexpr (sizeof...(Others) > 0) return static_copy_among<Others...>(function);
     return nullptr;
   }

@@ -12,6 +12,7 @@ void Roster::add(const std::shared_ptr<Worker>& worker) {
   JUC_ASSERT(!worker->was_added);
   worker->place = present_.insert(present_.end(), worker);
   worker->was_added = worker->is_present = true;
+  worker->idle_count = &idle_count_;
   largest_size_ = std::max(largest_size_, size());
 }
 
@@ -19,6 +20,7 @@ void Roster::mark_leaving(Worker& worker) {
   JUC_ASSERT(worker.is_present);
   completed_by_leavers_ += worker.completed.load();
   worker.is_present = false;
+  if (worker.is_idle) idle_count_.fetch_sub(1);
   leaving_.splice(leaving_.end(), present_, worker.place);
 }
 
@@ -58,11 +60,6 @@ std::stop_source Roster::take_stop() {
   }
   may_have_stops_ = false;
   return stop;
-}
-
-int Roster::busy_count() const {
-  return static_cast<int>(
-      std::ranges::count_if(present_, [](const auto& worker) { return worker->busy.is_locked(); }));
 }
 
 std::int64_t Roster::completed_count() const {

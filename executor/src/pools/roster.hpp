@@ -19,10 +19,24 @@ using Workers = std::list<std::shared_ptr<Worker>>;
 struct alignas(kCacheLine) Worker {
   Worker() { busy.lock(); }
 
+  void become_idle() JUC_RELEASES(busy) {
+    is_idle = true;
+    idle_count->fetch_add(1);
+    busy.unlock();
+  }
+
+  void become_busy() JUC_ACQUIRES(busy) {
+    busy.lock();
+    idle_count->fetch_sub(1);
+    is_idle = false;
+  }
+
   // The worker holds this except while it waits for a task. So another thread that gets it knows
   // that the worker is idle, and that an interrupt will hit no task.
   Mutex busy;
   Atomic<std::int64_t> completed{0};  // only the worker writes it
+  Atomic<int>* idle_count = nullptr;  // its roster's
+  bool is_idle = false;
   Task first_task;
   bool has_run = false;
   bool was_interrupted_when_busy = false;  // as of when it last went idle
@@ -53,7 +67,7 @@ class Roster {
 
   int size() const { return static_cast<int>(present_.size()); }
   int largest_size() const { return largest_size_; }
-  int busy_count() const;
+  int busy_count() const { return size() - idle_count_.load(); }
   std::int64_t completed_count() const;
 
   bool includes(const ThreadState* thread) const;
@@ -73,6 +87,7 @@ class Roster {
   bool may_have_stops_ = false;
   int largest_size_ = 0;
   std::int64_t completed_by_leavers_ = 0;
+  Atomic<int> idle_count_{0};  // each worker changes it without the lock
 };
 
 }  // namespace juc::detail

@@ -7,6 +7,7 @@
 
 #include "os/assert.hpp"
 #include "pools/pool.hpp"
+#include "pools/rejection.hpp"
 #include "tasks/decorated.hpp"
 
 namespace juc {
@@ -27,7 +28,11 @@ void ThreadPoolExecutor::close() noexcept {
 }
 
 void ThreadPoolExecutor::execute(Task task) {
-  if (!ThreadPoolExecutor::try_execute(task)) reject(std::move(task));
+  if (ThreadPoolExecutor::try_execute(task)) return;
+  // A throw costs as much again for each frame that it leaves, and more for one with destructors.
+  if (pool_->handler().holds<AbortPolicy>() && !pool_->is_inherited())
+    return detail::throw_rejection_from(*this);
+  hand_to_handler(task);
 }
 
 bool ThreadPoolExecutor::try_execute(Task& task) {
@@ -36,7 +41,9 @@ bool ThreadPoolExecutor::try_execute(Task& task) {
   return pool_->admit(task);
 }
 
-void ThreadPoolExecutor::reject(Task task) {
+void ThreadPoolExecutor::reject(Task task) { hand_to_handler(task); }
+
+[[gnu::noinline]] void ThreadPoolExecutor::hand_to_handler(Task& task) {
   JUC_ASSERT(task);  // Pool's invariant 1: a refused task stays with the caller
   // Not through the handler, which might drop the task in silence, as after a shutdown.
   if (pool_->is_inherited())

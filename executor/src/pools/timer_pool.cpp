@@ -152,7 +152,9 @@ bool TimerPool::remove(FutureState& future) {
 }
 
 bool TimerPool::withdraw(TimerNode& timer) {
-  if (is_inherited() || !timers().withdraw(timer)) return false;
+  // Destroyed last, since a decorator's captures may own the timer, and so this pool.
+  const Task entry = is_inherited() ? Task() : timers().withdraw(timer);
+  if (!entry) return false;
   try_terminate();
   return true;
 }

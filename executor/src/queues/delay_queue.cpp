@@ -90,6 +90,7 @@ Task DelayQueue::poll_for(Duration timeout) {
                  static_cast<DueTime>(alarm) < heap_.front().due);
       takers_.push_back(waiter);
     }
+    if (alarm != deadline) ask_for_punctual_wake_ups();
     Cleanup if_interrupted([&] {
       WakingLock lock(mutex_);
       stop_being_timed_waiter();

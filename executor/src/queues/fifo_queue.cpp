@@ -42,8 +42,9 @@ bool FifoQueue::offer(Task& task) {
     extend_tail();
   }
   Task* slot = tail_.cursor.slot++;
-  ::new (slot) Task(std::move(task));
+  TaskAccess::move_to(slot, task);
   prefetch_for_writing(slot + kSlotsAhead);
+  tail_.latest_thread.store(&platform::thread_slot(), std::memory_order_relaxed);
   tail_.count.store(added + 1, std::memory_order_release);
   takers_.task_added(lock);
   return Offer::kAdded;
@@ -163,17 +164,22 @@ void FifoQueue::drop_empty_slots(std::size_t slots, WakingLock& head_lock) {
   Segment::trim_stock();
 }
 
+// Reading the tail's count takes its cache line from the producer. A taker that is just behind
+// another thread would read it every few tasks and slow both, so it pauses first.
+void FifoQueue::let_a_batch_build_up() const {
+  constexpr std::uint64_t kAmpleBatch = 256;
+  constexpr int kBatchBuildUpMicros = 1;
+  if (latest_batch_ > 1 && latest_batch_ < kAmpleBatch && !was_batch_own_)
+    platform::busy_wait(kBatchBuildUpMicros);
+}
+
 Task FifoQueue::poll() { return take_if_any(/*will_wait=*/false); }
 
 Task FifoQueue::take_if_any(bool will_wait) {
   WakingLock lock(head_.mutex);
   const std::uint64_t taken = head_.count.load(std::memory_order_relaxed);
   if (head_.other_count <= taken) {
-    // Reading the tail's count takes its cache line from the producer. A taker that is just behind
-    // would read it every few tasks and slow both, so it pauses to let a batch build up.
-    constexpr std::uint64_t kAmpleBatch = 256;
-    constexpr int kBatchBuildUpMicros = 1;
-    if (latest_batch_ > 1 && latest_batch_ < kAmpleBatch) platform::busy_wait(kBatchBuildUpMicros);
+    let_a_batch_build_up();
     latest_batch_ = visible_tasks();
     // A taker that waits will look again, under the tail lock.
     if (latest_batch_ == 0 && !will_wait) latest_batch_ = exact_tasks();
@@ -188,6 +194,8 @@ Task FifoQueue::take_if_any(bool will_wait) {
       return {};
     }
     was_found_empty_ = false;
+    was_batch_own_ =
+        tail_.latest_thread.load(std::memory_order_relaxed) == &platform::thread_slot();
     head_.other_count = taken + latest_batch_;
   }
   if (head_.cursor.slot == head_.cursor.end) [[unlikely]] {
@@ -212,6 +220,51 @@ Task FifoQueue::poll_for(Duration timeout) {
   return task;
 }
 
+Task FifoQueue::remove(Ticket ticket) {
+  WakingLock lock(head_.mutex);
+  std::size_t left = exact_tasks();
+  if (left > 0 && head_.cursor.slot == head_.cursor.end) enter_next_segment();
+  for (SlotCursor cursor = head_.cursor; left > 0;) {
+    const std::span<Task> run = cursor.next_run(left);
+    left -= run.size();
+    // Not ranges::find, which g++ does not unroll.
+    const auto found = std::find_if(run.begin(), run.end(),
+                                    [ticket](const Task& task) { return task.ticket() == ticket; });
+    if (found == run.end()) continue;
+    Task task = std::move(*found);
+    close_gap(cursor.segment, &*found);
+    drop_empty_slots(1, lock);
+    return task;
+  }
+  return {};
+}
+
+// Moves each task before an empty slot back by one.
+void FifoQueue::close_gap(Segment* segment, Task* gap) {
+  for (; segment != head_.cursor.segment; segment = segment->previous) {
+    TaskAccess::relocate(segment->begin() + 1, segment->begin(), gap - segment->begin());
+    gap = segment->previous->end() - 1;
+    TaskAccess::relocate(segment->begin(), gap, 1);
+  }
+  TaskAccess::relocate(head_.cursor.slot + 1, head_.cursor.slot, gap - head_.cursor.slot);
+}
+
+std::vector<Task> FifoQueue::drain(std::size_t limit) {
+  std::vector<Task> tasks;
+  WakingLock lock(head_.mutex);
+  const std::size_t count = std::min<std::size_t>(exact_tasks(), limit);
+  if (count == 0) return tasks;
+  tasks.reserve(count);
+  prepare_to_fill(tasks.data(), count * sizeof(Task));
+  for (SlotCursor cursor = head_cursor(); tasks.size() < count;) {
+    const std::span<Task> run = cursor.next_run(count - tasks.size());
+    tasks.resize(tasks.size() + run.size());
+    TaskAccess::relocate(tasks.data() + tasks.size() - run.size(), run.data(), run.size());
+  }
+  drop_empty_slots(count, lock);
+  return tasks;
+}
+
 void FifoQueue::visit(const Visitor& look, std::size_t limit) const {
   const MutexLock lock(head_.mutex);
   std::uint64_t left = std::min<std::uint64_t>(exact_tasks(), limit);
@@ -221,7 +274,11 @@ void FifoQueue::visit(const Visitor& look, std::size_t limit) const {
 
 int FifoQueue::size() const {
   head_.mutex.wait_for_holder();
-  // The lock holds one count still, so that the two belong to the same instant.
+  tail_.mutex.wait_for_holder();
+  // The two counts must belong to one instant. Failing that, the lock holds one of them still.
+  const std::uint64_t taken = head_.count.load();
+  const std::uint64_t added = tail_.count.load();
+  if (head_.count.load() == taken) return static_cast<int>(added - taken);
   const MutexLock lock(tail_.mutex);
   return static_cast<int>(tail_.count.load(std::memory_order_relaxed) - head_.count.load());
 }

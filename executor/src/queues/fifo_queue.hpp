@@ -38,6 +38,8 @@ class FifoQueue final : public QueueBase<FifoQueue> {
   bool offer_for(Task& task, Duration timeout) override;
   Task poll() override;
   Task poll_for(Duration timeout) override;
+  Task remove(Ticket ticket) override;
+  std::vector<Task> drain(std::size_t limit) override;
   void visit(const Visitor& look, std::size_t limit) const override;
   int size() const override;
   int remaining_capacity() const override;
@@ -61,6 +63,7 @@ class FifoQueue final : public QueueBase<FifoQueue> {
     mutable Mutex mutex{Mutex::CheapToUnlock()};
     SlotCursor cursor JUC_GUARDED_BY(mutex);  // just past the last slot used
     Atomic<std::uint64_t> count{0};
+    std::atomic<const void*> latest_thread{nullptr};  // a hint, kept at the tail
     std::uint64_t other_count JUC_GUARDED_BY(mutex) = 0;
   };
 
@@ -74,6 +77,8 @@ class FifoQueue final : public QueueBase<FifoQueue> {
   std::uint64_t visible_tasks() const JUC_REQUIRES(head_.mutex);
   std::uint64_t exact_tasks() const JUC_REQUIRES(head_.mutex) JUC_EXCLUDES(tail_.mutex);
   SlotCursor head_cursor() const JUC_REQUIRES(head_.mutex);
+  void close_gap(Segment* segment, Task* gap) JUC_REQUIRES(head_.mutex);
+  void let_a_batch_build_up() const JUC_REQUIRES(head_.mutex);
   void enter_next_segment() JUC_REQUIRES(head_.mutex);
   void count_taken(std::uint64_t tasks, WakingLock& head_lock) JUC_REQUIRES(head_.mutex);
   void drop_empty_slots(std::size_t slots, WakingLock& head_lock) JUC_REQUIRES(head_.mutex)
@@ -92,6 +97,7 @@ class FifoQueue final : public QueueBase<FifoQueue> {
   WaitList putters_ JUC_GUARDED_BY(head_.mutex);
   bool putter_woken_ JUC_GUARDED_BY(head_.mutex) = false;
   std::uint64_t latest_batch_ JUC_GUARDED_BY(head_.mutex) = 0;
+  bool was_batch_own_ JUC_GUARDED_BY(head_.mutex) = false;  // its taker had added it
   // By the latest poll that would not wait.
   bool was_found_empty_ JUC_GUARDED_BY(head_.mutex) = false;
 };

@@ -58,19 +58,13 @@ bool HandOffQueue::transfer_or_wait(Transfer transfer, Task& task, WaitList* lis
     hand_offs_before = hand_offs_;
     assert_invariants();
   }
-  const Instant deadline = deadline_after(timeout);
-  AdaptiveSpin& spin = waiter.thread.spin();
   const auto others_were_served = [&] {
     const MutexLock lock(mutex_);
     return hand_offs_ - hand_offs_before > AdaptiveSpin::kTasksWorthATimeSlice;
   };
-  if (spin.until([&] { return waiter.thread.is_signalled(); }, others_were_served)) {
-    return waiter.await(list, mutex_, deadline);
-  }
-  const Instant start = platform::now();
-  const bool served = waiter.await(list, mutex_, deadline);
-  spin.slept_since(start);
-  return served;
+  AdaptiveSpin& spin = list == &takers_ ? waiter.thread.spin_for_work() : waiter.thread.spin();
+  return waiter.spin_and_await(spin, list, mutex_, deadline_after(timeout), /*interruptible=*/true,
+                               others_were_served);
 }
 
 bool HandOffQueue::offer(Task& task) {

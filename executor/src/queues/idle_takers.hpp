@@ -44,10 +44,8 @@ class IdleTakers {
         }
       }
       if (must_sleep) {
-        const Instant start = platform::now();
-        if (!waiter.await(&sleepers_, producers_lock, deadline)) return {};
+        if (!waiter.await_timed_by(spin_, &sleepers_, producers_lock, deadline)) return {};
         is_poller = true;
-        spin_.slept_since(start);
       }
       task = queue.poll();
       if (!task && is_poller) task = spin_for_task(queue);
@@ -95,7 +93,7 @@ class IdleTakers {
   // Guarded by the producers' lock, which is the queue's, so no annotation here can name it.
   WaitList sleepers_;
   Atomic<bool> has_poller_{false};
-  AdaptiveSpin spin_;
+  AdaptiveSpin spin_{AdaptiveSpin::kForWork};
 };
 
 }  // namespace juc::detail

@@ -1,8 +1,5 @@
 #include "queues/priority_queue.hpp"
 
-#include <algorithm>
-
-#include "juc/detail/cleanup.hpp"
 #include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
 
@@ -11,12 +8,7 @@ namespace juc::detail {
 bool PriorityQueue::offer(Task& task) {
   const Label label = task.label();
   WakingLock lock(mutex_);
-  const auto lane = lanes_.try_emplace(label).first;
-  Cleanup if_it_throws([&]() JUC_REQUIRES(mutex_) {
-    if (lane->second.empty()) lanes_.erase(lane);
-  });
-  lane->second.push_back(task);
-  if_it_throws.dismiss();
+  tasks_.add(label, task);
   add_to_size(1);
   takers_.task_added(lock);
   return true;
@@ -24,18 +16,10 @@ bool PriorityQueue::offer(Task& task) {
 
 Task PriorityQueue::poll() {
   const MutexLock lock(mutex_);
-  JUC_ASSERT_ON_ATOMICS(lanes_.empty() == (size_.load() == 0));  // invariant 2
-  if (lanes_.empty()) return {};
-  Lane& lane = lanes_.begin()->second;
-  JUC_ASSERT(!lane.empty());  // invariant 1
-  Task task = lane.pop_front();
-  if (lane.empty()) {
-    lanes_.erase(lanes_.begin());
-  } else {
-    lane.trim();
-  }
+  JUC_ASSERT_ON_ATOMICS(tasks_.empty() == (size_.load() == 0));  // invariant 1
+  if (tasks_.empty()) return {};
   add_to_size(-1);
-  return task;
+  return tasks_.take_first();
 }
 
 Task PriorityQueue::poll_for(Duration timeout) {
@@ -47,12 +31,7 @@ Task PriorityQueue::poll_for(Duration timeout) {
 
 void PriorityQueue::visit(const Visitor& look, std::size_t limit) const {
   const MutexLock lock(mutex_);
-  for (const auto& [label, lane] : lanes_) {
-    for (std::size_t i = 0; i < lane.size(); ++i) {
-      if (limit-- == 0) return;
-      look(lane[i]);
-    }
-  }
+  tasks_.visit(look, limit);
 }
 
 int PriorityQueue::size() const {

@@ -15,7 +15,7 @@ template <class Queue>
 class QueueBase : public BlockingQueue {
  public:
   // Needs no memory.
-  Task remove(Ticket ticket) final {
+  Task remove(Ticket ticket) override {
     struct {
       void reserve(std::size_t) {}
       void push_back(Task&& found) { task = std::move(found); }

@@ -40,8 +40,7 @@ SynchronousQueue::SynchronousQueue(bool fair)
     : ForwardingQueue(std::make_unique<detail::HandOffQueue>(0, fair)) {}
 
 PriorityBlockingQueue::PriorityBlockingQueue(int initial_capacity)
-    : PriorityBlockingQueue(
-          [](const Label& a, const Label& b) { return a.priority < b.priority; }) {
+    : ForwardingQueue(std::make_unique<detail::PriorityQueue>(nullptr)) {
   check_capacity(initial_capacity);
 }
 

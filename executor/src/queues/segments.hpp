@@ -5,7 +5,9 @@
 // threads, so it stays outside the seam.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <span>
 
 #include "juc/task.hpp"
 #include "os/platform.hpp"
@@ -41,6 +43,13 @@ struct SlotCursor {
       *this = SlotCursor(segment->next);
     }
     return *slot++;
+  }
+
+  // Steps over as many of the next `most` slots as lie together.
+  std::span<Task> next_run(std::size_t most) {
+    Task* first = &next();
+    slot = first + std::min(most, static_cast<std::size_t>(end - first));
+    return {first, slot};
   }
 
   Task& previous() {

@@ -8,19 +8,6 @@
 
 namespace juc::detail {
 
-template <class T>
-struct CachedAllocator {
-  using value_type = T;
-
-  CachedAllocator() = default;
-  template <class U>
-  explicit CachedAllocator(const CachedAllocator<U>&) {}
-
-  T* allocate(std::size_t count) { return static_cast<T*>(allocate_block(count * sizeof(T))); }
-  void deallocate(T* block, std::size_t count) { free_block(block, count * sizeof(T)); }
-  friend bool operator==(CachedAllocator, CachedAllocator) = default;
-};
-
 class TaskRing {
  public:
   bool empty() const { return size_ == 0; }
@@ -85,7 +72,7 @@ class TaskRing {
     first_ = 0;
   }
 
-  std::vector<Task, CachedAllocator<Task>> slots_;  // a power of two of them, or none
+  std::vector<Task> slots_;  // a power of two of them, or none
   std::size_t first_ = 0;
   std::size_t size_ = 0;
 };

@@ -59,14 +59,12 @@ bool Stage::await(Duration timeout, bool interruptible) {
   const Instant deadline = deadline_after(timeout);
   const StageRef keep_alive(*this);
   if (deadline == kNever && is_on_shared_pool()) run_if_queued();
-  if (status() != kPending || self.spin().until([this] { return status() != kPending; }))
-    return true;
+  if (status() != kPending) return true;
 
   const auto wakening = Ref<Wakening>::adopt(new Wakening);
   if (wakening->start_if_pending(*this)) {
     const Cleanup leave_the_list([&] { wakening->complete({.value = &no_value}); });
     const SpareWorker while_this_one_waits;
-    const Instant start = platform::now();
     try {
       interruptible ? void(wakening->turn.await(time_until(deadline)))
                     : wakening->turn.await_uninterruptibly();
@@ -75,7 +73,6 @@ bool Stage::await(Duration timeout, bool interruptible) {
       if (deadline != kNever || !is_done()) throw;
       self.interrupt();
     }
-    self.spin().slept_since(start);
   }
   if (!is_done()) return false;
   serve();

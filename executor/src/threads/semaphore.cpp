@@ -8,13 +8,23 @@
 namespace juc {
 namespace {
 
+// Out of line, so that the common calls need no stack frame: a compare-and-swap waits for the
+// stores that would make one.
+[[noreturn, gnu::cold, gnu::noinline]] void throw_negative() {
+  throw IllegalArgumentException("the number of permits is negative");
+}
+
+[[noreturn, gnu::cold, gnu::noinline]] void throw_too_many() {
+  throw IllegalStateException("the semaphore cannot hold more permits");
+}
+
 void check_permits(int permits) {
-  if (permits < 0) throw IllegalArgumentException("the number of permits is negative");
+  if (permits < 0) throw_negative();
 }
 
 }  // namespace
 
-bool Semaphore::take(int permits, std::int64_t unless_set) {
+[[gnu::always_inline]] inline bool Semaphore::take(int permits, std::int64_t unless_set) {
   for (std::int64_t word = word_.load(); permits_in(word) >= permits && (word & unless_set) == 0;) {
     if (word_.compare_exchange_strong(word, word - permits * kOnePermit)) return true;
   }
@@ -22,10 +32,9 @@ bool Semaphore::take(int permits, std::int64_t unless_set) {
 }
 
 // False, and adds nothing, unless the word's kHasWaiters is `only_if`.
-bool Semaphore::add(int permits, std::int64_t only_if) {
+[[gnu::always_inline]] inline bool Semaphore::add(int permits, std::int64_t only_if) {
   for (std::int64_t word = word_.load(); (word & kHasWaiters) == only_if;) {
-    if (permits_in(word) > std::numeric_limits<int>::max() - permits)
-      throw IllegalStateException("the semaphore cannot hold more permits");
+    if (permits_in(word) > std::numeric_limits<int>::max() - permits) throw_too_many();
     if (word_.compare_exchange_strong(word, word + permits * kOnePermit)) return true;
   }
   return false;
@@ -43,12 +52,14 @@ bool Semaphore::try_acquire(int permits) {
 
 bool Semaphore::try_acquire(int permits, Duration timeout) {
   check_permits(permits);
-  detail::ThreadState::current().throw_if_interrupted();
-  return take(permits, kHasWaiters) || wait_for(permits, timeout);
+  const detail::ThreadState* self = detail::platform::thread_slot();
+  const bool is_interrupted = self != nullptr && self->is_interrupted();
+  return (!is_interrupted && take(permits, kHasWaiters)) || wait_for(permits, timeout);
 }
 
-bool Semaphore::wait_for(int permits, Duration timeout) {
+[[gnu::noinline]] bool Semaphore::wait_for(int permits, Duration timeout) {
   detail::Waiter waiter{.permits = permits};
+  waiter.thread.throw_if_interrupted();
   {
     detail::WakingLock lock(mutex_);
     word_.fetch_or(kHasWaiters);
@@ -60,19 +71,25 @@ bool Semaphore::wait_for(int permits, Duration timeout) {
     detail::WakingLock lock(mutex_);
     serve_waiters(lock);
   });
-  if (!waiter.await(&waiters_, mutex_, detail::deadline_after(timeout))) return false;
+  if (!waiter.spin_and_await(waiter.thread.spin(), &waiters_, mutex_,
+                             detail::deadline_after(timeout)))
+    return false;
   if_it_gives_up.dismiss();
   return true;
 }
 
 void Semaphore::release(int permits) {
   check_permits(permits);
-  // Whoever takes the permits may destroy the semaphore at once, unless a thread waits in it. So
-  // only then is the lock touched after they are added.
-  while (!add(permits, 0)) {
+  if (!add(permits, 0)) release_to_waiters(permits);
+}
+
+// Whoever takes the permits may destroy the semaphore at once, unless a thread waits in it. So only
+// then is the lock touched after they are added.
+[[gnu::noinline]] void Semaphore::release_to_waiters(int permits) {
+  do {
     detail::WakingLock lock(mutex_);
     if (add(permits, kHasWaiters)) return serve_waiters(lock);
-  }
+  } while (!add(permits, 0));
 }
 
 int Semaphore::drain_permits() {

@@ -16,14 +16,23 @@ CountDownLatch::CountDownLatch(int count) : count_(count) {
 }
 
 void CountDownLatch::count_down() {
+  for (int count = count_.load(); count > 1;) {
+    if (count_.compare_exchange_strong(count, count - 1)) return;
+  }
+  open();
+}
+
+[[gnu::noinline]] void CountDownLatch::open() {
   WakingLock lock(mutex_);
-  if (count_ > 0) --count_;
-  if (count_ == 0) lock.wake_all(waiters_);
+  count_.store(0, std::memory_order_release);
+  lock.wake_all(waiters_);
 }
 
 int CountDownLatch::get_count() const {
+  // Whoever finds it zero may destroy the latch, so the thread that opened it must have left.
+  if (const int count = count_.load(); count > 1) return count;
   const MutexLock lock(mutex_);
-  return count_;
+  return count_.load();
 }
 
 bool CountDownLatch::await(Duration timeout) {
@@ -37,10 +46,11 @@ bool CountDownLatch::wait(Duration timeout, bool interruptible) {
   Waiter waiter;
   {
     const MutexLock lock(mutex_);
-    if (count_ == 0) return true;
+    if (count_.load() == 0) return true;
     waiters_.push_back(waiter);
   }
-  return waiter.await(&waiters_, mutex_, deadline_after(timeout), interruptible);
+  return waiter.spin_and_await(waiter.thread.spin(), &waiters_, mutex_, deadline_after(timeout),
+                               interruptible);
 }
 
 bool Condition::wait(Task unlock, Task relock, Duration timeout) {
@@ -57,7 +67,8 @@ bool Condition::wait(Task unlock, Task relock, Duration timeout) {
   if_unlock_throws.dismiss();
   bool signalled = false;
   try {
-    signalled = waiter.await(&waiters_, mutex_, deadline_after(timeout));
+    signalled =
+        waiter.spin_and_await(waiter.thread.spin(), &waiters_, mutex_, deadline_after(timeout));
   } catch (const InterruptedException&) {
     relock();  // it may throw, so it cannot be a Cleanup
     throw;

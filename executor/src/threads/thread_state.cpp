@@ -23,6 +23,7 @@ std::stop_source ThreadState::raise_flag() {
 }
 
 void ThreadState::signal() {
+  if ((word_.load() & kAsleep) != 0) latest_wake_up_ = {platform::now(), current_cpu()};
   Atomic<std::uint32_t>* word = &word_;  // the thread may end as soon as it sees the bit
   if ((word->fetch_or(kSignalled) & kAsleep) != 0) platform::wake(word);
 }

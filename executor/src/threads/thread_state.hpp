@@ -54,6 +54,8 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   // Whether the flag is set or a stop token is out: one load, for the worker's loop.
   bool has_interrupt_state() const { return (word_.load() & (kInterrupted | kHasToken)) != 0; }
   AdaptiveSpin& spin() { return spin_; }
+  AdaptiveSpin& spin_for_work() { return spin_for_work_; }
+  WakeUp latest_wake_up() const { return latest_wake_up_; }
   unsigned& futures_found_done() { return futures_found_done_; }  // since its latest wait for one
   const Anchor::Visit*& innermost_visit() { return innermost_visit_; }
   const Nesting*& innermost_nesting() { return innermost_nesting_; }
@@ -80,7 +82,9 @@ class ThreadState : public std::enable_shared_from_this<ThreadState> {
   }
 
   Atomic<std::uint32_t> word_{0};
-  AdaptiveSpin spin_;
+  WakeUp latest_wake_up_;  // written by the waker, before its signal
+  AdaptiveSpin spin_{AdaptiveSpin::kForAResult};
+  AdaptiveSpin spin_for_work_{AdaptiveSpin::kForWork};
   unsigned futures_found_done_ = 0;
   const Anchor::Visit* innermost_visit_ = nullptr;
   const Nesting* innermost_nesting_ = nullptr;

@@ -55,6 +55,14 @@ bool Waiter::await(WaitList* list, Mutex& mutex, Instant deadline, bool interrup
   return false;
 }
 
+bool Waiter::await_timed_by(AdaptiveSpin& spin, WaitList* list, Mutex& mutex, Instant deadline,
+                            bool interruptible) {
+  const Instant start = platform::now();
+  if (!await(list, mutex, deadline, interruptible)) return false;
+  spin.slept_since(start, thread.latest_wake_up());
+  return true;
+}
+
 Waiter& WakingLock::wake_first(WaitList& list) {
   JUC_ASSERT(!list.empty());
   Waiter& waiter = list.front();

@@ -22,6 +22,19 @@ struct Waiter {
   // the analysis counts passing a reference as a read.
   bool await(WaitList* list, Mutex& mutex, Instant deadline, bool interruptible = true)
       JUC_EXCLUDES(mutex);
+  // The same, and tells `spin` how long a wait that was chosen took.
+  bool await_timed_by(AdaptiveSpin& spin, WaitList* list, Mutex& mutex, Instant deadline,
+                      bool interruptible = true) JUC_EXCLUDES(mutex);
+
+  // The same, after spinning for the signal.
+  template <class Useful = std::false_type>
+  bool spin_and_await(AdaptiveSpin& spin, WaitList* list, Mutex& mutex, Instant deadline,
+                      bool interruptible = true, Useful was_time_useful = {}) JUC_EXCLUDES(mutex) {
+    const auto is_signalled = [this] { return thread.is_signalled(); };
+    return deadline == 0 || spin.until(is_signalled, was_time_useful)
+               ? await(list, mutex, deadline, interruptible)
+               : await_timed_by(spin, list, mutex, deadline, interruptible);
+  }
 
   ThreadState& thread = ThreadState::current();
   Task* item = nullptr;  // in a hand-off, the task to give or the place to receive it

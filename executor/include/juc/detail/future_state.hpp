@@ -11,7 +11,8 @@
 //    and calls done().
 // 2. Only the thread that has claimed the word touches the body and writes the result. If nobody
 //    has, the canceller drops the body.
-// 3. A canceller holds mutex_ from before it changes the status until its interrupt is delivered,
+// 3. The canceller of a running future holds mutex_ from before it changes the status until its
+// interrupt is delivered,
 //    and a runner that finds itself cancelled passes through mutex_. So no interrupt comes late.
 #pragma once
 
@@ -81,7 +82,8 @@ class FutureState : public Counted {
   Schedule* schedule() const { return schedule_.get(); }
 
  protected:
-  explicit FutureState(Label label) : label_(label) {}
+  explicit FutureState(Label label, bool has_user_destructor_or_hook = true)
+      : has_user_destructor_or_hook_(has_user_destructor_or_hook), label_(label) {}
 
  private:
   static constexpr std::uintptr_t kStatusBits = 3;
@@ -97,11 +99,14 @@ class FutureState : public Counted {
   virtual void abandon_body() noexcept {}
 
   bool cancel(bool interrupt, bool is_abandoned);
+  bool cancel_under_lock(std::uintptr_t& word, bool interrupt, Ref<Listener>& listener)
+      JUC_EXCLUDES(mutex_);
   bool claim();
   Status try_body() JUC_EXCLUDES(mutex_);
   bool release_claim(Status status, Ref<Listener>& listener) JUC_EXCLUDES(mutex_);
   void finish_run(Status status) JUC_EXCLUDES(mutex_);
 
+  const bool has_user_destructor_or_hook_;
   Atomic<std::uintptr_t> word_{kPending};
   Mutex mutex_;
   WaitList waiters_ JUC_GUARDED_BY(mutex_);

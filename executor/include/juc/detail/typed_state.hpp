@@ -54,7 +54,8 @@ class FunctionState final : public ValueState<T> {
  public:
   template <class Source>
   FunctionState(Source&& function, Done done)
-      : ValueState<T>(label_of<F>(function)),
+      : ValueState<T>(label_of<F>(function),
+                      !std::is_trivially_destructible_v<F> || !std::is_same_v<Done, DoNothing>),
         function_(std::in_place, std::forward<Source>(function)),
         done_(std::move(done)) {}
 
