@@ -144,5 +144,27 @@ TEST(SharedPool, IsSizedByTheTightestQuotaAbove) {
   std::filesystem::remove_all(root);
 }
 
+TEST(SharedPool, AJoinRunsTheQueuedStagesBehindAnAllOfItself) {
+  const auto threads = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+  };
+  const auto before = threads();
+  std::vector<CompletableFuture<void>> parents(1000);
+  for (auto& parent : parents)
+    parent = run_async([] { all_of(run_async([] {}), run_async([] {})).join(); });
+  all_of(parents).join();
+  EXPECT_LT(threads() - before, 100 + available_processors());
+}
+
+TEST(StageTypes, ACaughtExceptionIsNotSliced) {
+  const CompletableFuture<int> stage;
+  try {
+    throw std::domain_error("no");
+  } catch (const std::exception& error) {
+    stage.complete_exceptionally(error);
+  }
+  EXPECT_TRUE(has_failed_with<std::domain_error>(stage));
+}
+
 }  // namespace
 }  // namespace juc

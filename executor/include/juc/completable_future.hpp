@@ -49,8 +49,11 @@ class AnyCompletableFuture {
   /// Fails it with an exception object, as the form for a std::exception_ptr does.
   template <class E>
     requires std::is_base_of_v<std::exception, E>
-  bool complete_exceptionally(E failure) const {
-    return complete_exceptionally(std::make_exception_ptr(std::move(failure)));
+  bool complete_exceptionally(const E& failure) const {
+    // In a `catch`, E may be only a base class of what was thrown.
+    const std::exception_ptr caught = std::current_exception();
+    return complete_exceptionally(
+        exception_cast<E>(caught) == &failure ? caught : std::make_exception_ptr(failure));
   }
 
   /// Fails it with a CancellationException. True if it is now cancelled, by this call or another.
@@ -186,7 +189,7 @@ class CompletableFuture : public AnyCompletableFuture {
   }
 
   /// A new stage with this one's outcome, which can be completed or timed out without touching
-  /// this one.
+  /// this one. The two share the one value, so moving it out of either takes it from both.
   CompletableFuture copy() const {
     return CompletableFuture(detail::after_any(std::array{juc_stage().get()}));
   }
@@ -496,9 +499,9 @@ inline CompletableFuture<void> completed_future() {
 
 /// A stage that has failed with `failure`: an exception object or a std::exception_ptr.
 template <class T, class E>
-CompletableFuture<T> failed_future(E failure) {
+CompletableFuture<T> failed_future(const E& failure) {
   CompletableFuture<T> failed;
-  failed.complete_exceptionally(std::move(failure));
+  failed.complete_exceptionally(failure);
   return failed;
 }
 

@@ -90,10 +90,14 @@ class SharedPool final : public Executor {
     is_decorated_.store(is_set);
   }
 
-  // Workers that are no longer needed leave after the keep-alive.
-  void change_size(int change) {
+  // Shrinking wakes every idle worker, so it waits until half of the spare ones can go. They leave
+  // after the keep-alive.
+  void count_waiters(int change) {
     const MutexLock lock(resizing_);
-    pool.set_core_pool_size(pool.get_core_pool_size() + change);
+    waiters_ += change;
+    if (waiters_ <= spare_workers_ && waiters_ > spare_workers_ / 2) return;
+    spare_workers_ = waiters_;
+    pool.set_core_pool_size(processors_ + spare_workers_);
   }
 
  private:
@@ -106,12 +110,15 @@ class SharedPool final : public Executor {
     };
   }
 
+  const int processors_ = available_processors();
   Mutex resizing_;
+  int waiters_ JUC_GUARDED_BY(resizing_) = 0;
+  int spare_workers_ JUC_GUARDED_BY(resizing_) = 0;
   std::atomic<bool> is_decorated_{false};
   Replaceable<TaskDecorator> decorator_{std::identity()};
 
  public:
-  ThreadPoolExecutor pool{{.core_pool_size = available_processors(),
+  ThreadPoolExecutor pool{{.core_pool_size = processors_,
                            .maximum_pool_size = std::numeric_limits<int>::max(),
                            .keep_alive = std::chrono::seconds(2),
                            .thread_factory = make_factory(),
@@ -142,15 +149,15 @@ bool is_plain_shared_pool(const Executor& executor) {
 
 SpareWorker::SpareWorker() : pool_(is_on_shared_pool() ? pool_of_this_worker : nullptr) {
   if (pool_ == nullptr) return;
-  Cleanup if_no_thread_starts([this] { pool_->change_size(-1); });
-  pool_->change_size(+1);
+  Cleanup if_no_thread_starts([this] { pool_->count_waiters(-1); });
+  pool_->count_waiters(+1);
   // A submitter that saw the old size may queue its task after the look that resizing takes.
   pool_->pool.prestart_core_thread();
   if_no_thread_starts.dismiss();
 }
 
 SpareWorker::~SpareWorker() {
-  if (pool_ != nullptr) pool_->change_size(-1);
+  if (pool_ != nullptr) pool_->count_waiters(-1);
 }
 
 }  // namespace detail

@@ -8,7 +8,7 @@ namespace juc::detail {
 namespace {
 
 // Passes on the outcome of whichever source comes first.
-constexpr Rules kFirstOf{.sources = Rules::kAny, .trigger = Rules::kNever};
+constexpr Rules kFirstOf{.sources = Rules::kAny, .trigger = Rules::kNoFunction};
 
 template <std::size_t kSources>
 struct FirstOfFew final : StepOf<kSources> {

@@ -231,7 +231,7 @@ bool Step::calls_function(Chosen ready) const {
 bool Step::follow_returned_stage(Call& call) {
   Input& input = inputs_[0];
   if (!call.returned->is_done()) {
-    rules_ = {.trigger = Rules::kNever};
+    rules_ = {.trigger = Rules::kNoFunction};
     {
       const MutexLock lock(mutex_);
       input.source = call.returned.get();
@@ -295,11 +295,14 @@ void Step::hand_to(Executor& executor, Task task, Stage* serving) {
   executor.execute(std::move(task));
 }
 
-void Step::run_if_queued() {
-  const Nesting nesting(nullptr, nullptr);
-  Queued expected = kQueuedInSharedPool;
-  if (nesting.depth <= Nesting::kDeepest && queued_.compare_exchange_strong(expected, kNotQueued))
-    run_task();
+void Step::run_if_queued(std::vector<StageRef>& sources) {
+  if (Queued expected = kQueuedInSharedPool; queued_.compare_exchange_strong(expected, kNotQueued))
+    return run_task();
+  // With a choice of sources, the one that this thread ran might be the slow one.
+  if (status() != kPending || (inputs_.size() > 1 && rules_.sources != Rules::kAll)) return;
+  for (const Input& input : std::views::reverse(inputs_)) {
+    if (StageRef source = pin_source(input)) sources.push_back(std::move(source));
+  }
 }
 
 void Step::run_task() {
@@ -340,16 +343,17 @@ void Step::let_go_of_sources(std::span<StageRef> kept) {
   }
 }
 
+// Null unless the source is pending: one that is done will deliver the link, and one that is dying
+// will drop it. One that has no handle can get no more links, so it collects nothing.
+StageRef Step::pin_source(const Input& input) {
+  const MutexLock lock(mutex_);
+  return input.source != nullptr && input.source->status() == kPending ? input.source->pin()
+                                                                       : StageRef();
+}
+
 void Step::leave_sources() {
   for (Input& input : inputs_) {
-    StageRef source;
-    {
-      const MutexLock lock(mutex_);
-      // A source that is done will deliver the link, and one that is dying will drop it. One that
-      // has no handle can get no more links, so it collects nothing.
-      if (input.source != nullptr && input.source->status() == kPending)
-        source = input.source->pin();
-    }
+    const StageRef source = pin_source(input);
     if (!source || !source->detach(input)) continue;
     {
       const MutexLock lock(mutex_);

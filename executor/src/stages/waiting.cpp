@@ -1,4 +1,6 @@
 // How a thread or a coroutine waits for a stage: each is a step, and so is woken in its turn.
+#include <unordered_set>
+
 #include "juc/detail/awaiting.hpp"
 #include "juc/detail/cleanup.hpp"
 #include "juc/synchronizers.hpp"
@@ -51,6 +53,19 @@ class Resumption final : public StepOf<1> {
 
 }  // namespace
 
+// That spares a thread. Any other queued task might wait for what this thread is yet to do.
+void Stage::run_what_it_waits_for() {
+  const Nesting nesting(nullptr, nullptr);
+  if (nesting.depth > Nesting::kDeepest) return;
+  std::unordered_set<Stage*> seen;  // a compose may have made a cycle
+  std::vector<StageRef> visited;
+  for (std::vector<StageRef> left{StageRef(*this)}; !left.empty() && status() == kPending;) {
+    Stage& next = *visited.emplace_back(std::move(left.back()));
+    left.pop_back();
+    if (seen.insert(&next).second) next.run_if_queued(left);
+  }
+}
+
 bool Stage::await(Duration timeout, bool interruptible) {
   if (is_done()) return true;
   ThreadState& self = ThreadState::current();
@@ -58,7 +73,7 @@ bool Stage::await(Duration timeout, bool interruptible) {
   if (timeout <= Duration()) return false;
   const Instant deadline = deadline_after(timeout);
   const StageRef keep_alive(*this);
-  if (deadline == kNever && is_on_shared_pool()) run_if_queued();
+  if (deadline == kNever && is_on_shared_pool()) run_what_it_waits_for();
   if (status() != kPending) return true;
 
   const auto wakening = Ref<Wakening>::adopt(new Wakening);

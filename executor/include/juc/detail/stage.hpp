@@ -19,6 +19,7 @@
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <vector>
 
 #include "juc/detail/counted.hpp"
 #include "juc/detail/mutex.hpp"
@@ -123,8 +124,9 @@ class Stage : public Abandonable {
 
   // It was completed from outside.
   virtual void leave_sources() {}
-  // Runs its task here if that still waits in the shared pool's queue.
-  virtual void run_if_queued() {}
+  // Runs its task here if that still waits in the shared pool's queue. Otherwise adds its pending
+  // sources to the list.
+  virtual void run_if_queued(std::vector<StageRef>& /*sources*/) {}
 
   Stage& value_holder() { return outcome_.holder ? *outcome_.holder : *this; }
   [[noreturn]] static void throw_value_was_taken();
@@ -147,7 +149,8 @@ class Stage : public Abandonable {
   void follow(Link* link) JUC_EXCLUDES(mutex_);
   void take_over(Links& links, Stage& source) JUC_EXCLUDES(mutex_);
   void serve_unless_nested();
-  // These three are in waiting.cpp.
+  // These four are in waiting.cpp.
+  void run_what_it_waits_for();
   bool await(Duration timeout, bool interruptible);
   void get_slowly(Duration timeout);
   void join_slowly();

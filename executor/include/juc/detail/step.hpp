@@ -20,7 +20,7 @@ struct Rules {
   // Which sources must be done. kEither prefers the first; kAny takes the one that is delivered.
   enum Sources : std::uint8_t { kAll, kEither, kAny };
   // When the function is called. Otherwise the source's outcome is passed on.
-  enum Trigger : std::uint8_t { kNever, kOnSuccess, kOnFailure, kAlways };
+  enum Trigger : std::uint8_t { kNoFunction, kOnSuccess, kOnFailure, kAlways };
   // What the step's outcome is after that call.
   enum Result : std::uint8_t { kItsValue, kItsStage, kTheSources };
   // When an async step goes to its executor even though it will not call the function. JDK 17 is
@@ -95,7 +95,8 @@ class Step : public Stage {
   void run_task() JUC_EXCLUDES(mutex_);
   void let_go_of_sources(std::span<StageRef> kept = {}) JUC_EXCLUDES(mutex_);
   void leave_sources() final JUC_EXCLUDES(mutex_);
-  void run_if_queued() final;
+  StageRef pin_source(const Input& input) JUC_EXCLUDES(mutex_);
+  void run_if_queued(std::vector<StageRef>& sources) final;
 
   const std::span<Input> inputs_;
   Ref<Anchor> executor_;  // until it is claimed

@@ -16,13 +16,12 @@ class CompletableFuture;
 
 namespace detail {
 
-// Unlike the standard trait, it knows that a vector of move-only things has no copy.
+// Unlike the standard trait, it knows that a vector or an optional of move-only things has no copy.
 template <class T>
 constexpr bool is_copyable() {
-  if constexpr (requires(T& range) {
-                  *range.begin();
-                  typename T::value_type;
-                }) {
+  if constexpr (
+      requires { typename T::value_type; } &&
+      (requires(T& range) { range.begin(); } || requires(T& optional) { optional.has_value(); })) {
     if constexpr (!std::is_same_v<typename T::value_type, T>) {
       return std::is_copy_constructible_v<T> && is_copyable<typename T::value_type>();
     }
