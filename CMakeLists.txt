@@ -12,12 +12,13 @@ set(POOLPROBE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as thread or
 include(GNUInstallDirs)
 include(tools/cmake/dependencies.cmake)
 include(tools/cmake/targets.cmake)
+include(tools/fibers/sources.cmake)
 
 add_subdirectory(executor)
 if(POOLPROBE_SUITE)
   foreach(part probes/model probes/cpp/runner probes/cpp/documented probes/cpp/adapters
-               probes/cpp/variations probes/c probes/python harness tools/explorer tools/soak
-               tools/bench tools/mutants tools/package_tests)
+               probes/cpp/variations probes/c probes/python harness tools/explorer tools/load
+               tools/soak tools/bench tools/mutants tools/package_tests)
     add_subdirectory(${part})
   endforeach()
   include(tools/cmake/package.cmake)

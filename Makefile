@@ -29,7 +29,7 @@ endef
 
 .NOTPARALLEL:
 .PHONY: all probes test transcript docs package fuzz-loader format check-format clean
-.PHONY: install explore mutants soak coverage bench matrix portability alone api
+.PHONY: install explore mutants soak coverage bench matrix portability alone api load-on-jdk
 
 all: needs-build
 	$(call build,all)
@@ -50,8 +50,9 @@ transcript: needs-build
 generate = $(POOLPROBE) $2 >$(BUILD)/page.tmp && mv $(BUILD)/page.tmp $1
 
 docs: needs-build
-	$(call build,poolprobe)
+	$(call build,poolprobe poolprobe-load)
 	$(call generate,docs/scenario.schema.json,schema)
+	$(call generate,docs/load.schema.json,load --schema)
 	$(call generate,docs/scenario-reference.md,reference)
 	$(call generate,docs/behaviours.md,list --markdown)
 	$(call generate,probes/traits.json,traits)
@@ -81,6 +82,10 @@ explore: needs-build
 	$(call build,poolprobe poolprobe-explore)
 	$(POOLPROBE) explore probes/races --preemptions 3 --brief
 	$(POOLPROBE) explore probes/scenarios --max-schedules 100000 --brief
+
+load-on-jdk: needs-build needs-jdk
+	$(call build,poolprobe poolprobe-load)
+	@tools/load/compare-with-jdk.sh $(POOLPROBE)
 
 mutants: needs-build needs-jdk needs-test needs-mutants
 	$(call build,mutants,-DPOOLPROBE_TESTS=ON)

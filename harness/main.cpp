@@ -1,9 +1,9 @@
-// The command line of poolprobe, and the only file that includes CLI11.
+// The command line of poolprobe.
 #include <CLI/CLI.hpp>
-#include <charconv>
 #include <functional>
 #include <memory>
 
+#include "harness/commands/command_line.hpp"
 #include "harness/commands/commands.hpp"
 #include "harness/errors.hpp"
 #include "harness/fuzz/command.hpp"
@@ -14,16 +14,6 @@ namespace {
 
 // What the parsed command line asks for.
 using Action = std::function<int()>;
-
-// An unset shell variable must not silently select the default.
-CLI::Validator not_empty() {
-  return {[](const std::string& value) { return value.empty() ? "must not be empty" : ""; }, ""};
-}
-
-CLI::Option* add_text(CLI::App& app, const char* name, std::string& value, const char* type,
-                      const char* help) {
-  return app.add_option(name, value, help)->type_name(type)->check(not_empty());
-}
 
 // Returns the subcommand and the options that `run` will get.
 template <typename Options>
@@ -54,10 +44,6 @@ void add_corpus(CLI::App& app, SuiteOptions& options) {
   add_selection(app, options.corpus);
   add_text(app, "--expected", options.corpus.expected, "DIR", "Use the expected files in DIR");
   add_jobs(app, options.jobs);
-}
-
-CLI::Option* add_java_home(CLI::App& app, std::string& java_home) {
-  return add_text(app, "--java-home", java_home, "DIR", "Use this JDK (default: find a JDK 17)");
 }
 
 void add_timeout(CLI::App& app, double& seconds) {
@@ -94,26 +80,6 @@ void add_subject(CLI::App& app, SubjectOptions& options) {
     if (!options.java_home.empty() && !options.runs_on_java())
       throw CLI::RequiresError("--java-home", "--jdk or --java-subject");
   });
-}
-
-// CLI11 would wrap a negative number round, and read a leading zero as octal.
-void add_number(CLI::App& app, const char* name, std::uint64_t& value, std::uint64_t least,
-                const char* help) {
-  const auto in_range = [least](std::string& text) -> std::string {
-    constexpr std::uint64_t kMost = std::numeric_limits<std::int64_t>::max();
-    std::uint64_t number = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    if (error != std::errc() || stop != end || number < least || number > kMost) {
-      return "must be a whole number from " + std::to_string(least) + " to 2^63 - 1";
-    }
-    text = std::to_string(number);
-    return "";
-  };
-  app.add_option(name, value, help)
-      ->type_name("N")
-      ->capture_default_str()
-      ->transform(CLI::Validator(in_range, ""));
 }
 
 void add_check(CLI::App& app, Action& action) {
@@ -209,6 +175,7 @@ void add_commands(CLI::App& app, Action& action) {
   add_list(app, action);
   add_fuzz(app, action);
   app.add_subcommand("explore", "Run a scenario in every interleaving; see `explore --help`");
+  app.add_subcommand("load", "Show what a pool does under your traffic; see `load --help`");
   const auto add_plain = [&](const char* name, const char* help, int (*run)()) {
     app.add_subcommand(name, help)->callback([&action, run] { action = run; });
   };
@@ -219,8 +186,10 @@ void add_commands(CLI::App& app, Action& action) {
 }
 
 int run_command_line(int argc, char** argv) {
-  // The explorer has options of its own, and must inherit no blocked signals.
-  if (argc > 1 && std::string_view(argv[1]) == "explore") explore_command({argv + 2, argv + argc});
+  // These have options of their own, and must inherit no blocked signals.
+  const std::string command = argc > 1 ? argv[1] : "";
+  if (command == "explore" || command == "load")
+    become_program("poolprobe-" + command, {argv + 2, argv + argc});
 
   CLI::App app("Proves whether a thread pool behaves like JDK 17's ThreadPoolExecutor.",
                "poolprobe");

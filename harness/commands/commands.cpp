@@ -44,13 +44,13 @@ int reference_command() {
   return kExitAgreed;
 }
 
-void explore_command(std::vector<std::string> arguments) {
-  std::string explorer = bundled_program("poolprobe-explore");
+void become_program(const std::string& name, std::vector<std::string> arguments) {
+  std::string program = bundled_program(name);
   std::vector<char*> argv{program_invocation_name};  // for the commands that its messages suggest
   for (std::string& argument : arguments) argv.push_back(argument.data());
   argv.push_back(nullptr);
-  execv(explorer.c_str(), argv.data());
-  throw SetupError(fmt::format("cannot start {}: {}", explorer, std::strerror(errno)));
+  execv(program.c_str(), argv.data());
+  throw SetupError(fmt::format("cannot start {}: {}", program, std::strerror(errno)));
 }
 
 int report_current_exception() {

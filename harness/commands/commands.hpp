@@ -56,8 +56,8 @@ int schema_command();
 int traits_command();
 int reference_command();
 
-// Replaces this process with the explorer.
-[[noreturn]] void explore_command(std::vector<std::string> arguments);
+// Replaces this process with a bundled program, such as the explorer.
+[[noreturn]] void become_program(const std::string& name, std::vector<std::string> arguments);
 
 // In a catch block: prints what a command threw, and returns the exit status for it.
 int report_current_exception();

@@ -14,19 +14,6 @@ constexpr std::string_view kPage =
 #include "page.inc"
     ;
 
-std::string html_text(std::string_view raw) {
-  constexpr std::string_view kMarkup = "&<>\"'";
-  std::string text;
-  for (const char letter : printable_lines(raw)) {
-    if (kMarkup.find(letter) == std::string_view::npos) {
-      text += letter;
-    } else {
-      text += fmt::format("&#{};", static_cast<int>(letter));
-    }
-  }
-  return text;
-}
-
 std::string header_html(const Report& report, const Tally& tally) {
   return fmt::format(
       "<header><h1>{} against JDK 17</h1>\n<p><strong>{} passed, {} failed</strong>; {}</p>\n"

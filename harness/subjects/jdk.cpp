@@ -101,18 +101,27 @@ void compile_runner(Command javac, const fs::path& classes) {
   if (error && !another_run_won) throw fs::filesystem_error("cannot rename", draft, classes, error);
 }
 
-fs::path runner_classes(const fs::path& home) {
+// A folder of probes/java whose sources are in the package `poolprobe`.
+struct JavaProgram {
+  const char* folder;
+  const char* main_class_file;
+};
+
+constexpr JavaProgram kScenarioRunner{"runner", "Main.class"};
+constexpr JavaProgram kLoadPlayer{"load", "LoadPlayer.class"};
+
+fs::path classes_of(const JavaProgram& program, const fs::path& home) {
   Command javac = in_clean_environment(home / "bin/javac");
   javac.insert(javac.end(), {"-Xlint", "--release", std::to_string(kReferenceJava), "-encoding",
                              "UTF-8", "-cp", POOLPROBE_GSON_JAR});
   std::string inputs = home;
-  for (const fs::path& source : folder_entries(layout().java / "runner/poolprobe")) {
+  for (const fs::path& source : folder_entries(layout().java / program.folder / "poolprobe")) {
     if (source.extension() != ".java") continue;
     javac.push_back(source);
     inputs += read_text(source);
   }
   fs::path classes = cache_folder() / fmt::format("java-{:016x}", std::hash<std::string>()(inputs));
-  if (!fs::exists(classes / "poolprobe/Main.class")) {
+  if (!fs::exists(classes / "poolprobe" / program.main_class_file)) {
     // A cleaner of old files may have left the folders.
     std::error_code not_empty;
     for (const fs::path& folder : {classes / "poolprobe", classes}) fs::remove(folder, not_empty);
@@ -122,13 +131,14 @@ fs::path runner_classes(const fs::path& home) {
 }
 
 // All but the main class. `more_classes` continues the class path.
-Command java_with_runner(const fs::path& java_home, const std::string& more_classes) {
+Command java_with(const JavaProgram& program, const fs::path& java_home,
+                  const std::string& more_classes) {
   const fs::path home = jdk_home(java_home);
   if (!fs::exists(POOLPROBE_GSON_JAR)) {
     throw SetupError("the Java runner needs Gson at " POOLPROBE_GSON_JAR
                      "; install it (on Debian: libgoogle-gson-java)");
   }
-  Command java = in_clean_environment(home / "bin/java", runner_classes(home));
+  Command java = in_clean_environment(home / "bin/java", classes_of(program, home));
   java.insert(java.end(), {"@" + (layout().java / "runner/jvm.args").string(),
                            "-Dpoolprobe.traits=" + layout().traits.string(), "-cp",
                            "/proc/self/fd/9:" POOLPROBE_GSON_JAR + more_classes});
@@ -161,8 +171,14 @@ fs::path jdk_home(const fs::path& java_home) {
   return fs::canonical(home);
 }
 
+Command java_load_player(const fs::path& java_home) {
+  Command java = java_with(kLoadPlayer, java_home, "");
+  java.emplace_back("poolprobe.LoadPlayer");
+  return java;
+}
+
 Command java_runner(const fs::path& java_home) {
-  Command java = java_with_runner(java_home, "");
+  Command java = java_with(kScenarioRunner, java_home, "");
   java.emplace_back("poolprobe.Main");
   return java;
 }
@@ -177,8 +193,9 @@ Command java_runner(const fs::path& java_home, const std::string& subject,
       throw SetupError("--classpath names " + entry + ", which does not exist");
   }
   static const ScratchFolder prepared;
-  Command java = java_with_runner(
-      java_home, ":" + prepared.path().string() + ":" + (classpath.empty() ? "." : classpath));
+  Command java =
+      java_with(kScenarioRunner, java_home,
+                ":" + prepared.path().string() + ":" + (classpath.empty() ? "." : classpath));
   Command prepare = java;
   prepare.insert(prepare.end(), {"poolprobe.Prepare", subject, prepared.path()});
   const Output output = run_process(prepare, kCompileLimit);

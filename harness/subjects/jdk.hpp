@@ -27,4 +27,7 @@ Command java_runner(const std::filesystem::path& java_home);
 Command java_runner(const std::filesystem::path& java_home, const std::string& subject,
                     const std::string& classpath);
 
+// The program that plays a load in real time, compiled in the same way.
+Command java_load_player(const std::filesystem::path& java_home);
+
 }  // namespace poolprobe

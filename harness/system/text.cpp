@@ -67,6 +67,19 @@ std::string printable(std::string_view text) { return escape_unprintable(text, "
 
 std::string printable_lines(std::string_view text) { return escape_unprintable(text, "\n\t"); }
 
+std::string html_text(std::string_view raw) {
+  constexpr std::string_view kMarkup = "&<>\"'";
+  std::string text;
+  for (const char letter : printable_lines(raw)) {
+    if (kMarkup.find(letter) == std::string_view::npos) {
+      text += letter;
+    } else {
+      text += fmt::format("&#{};", static_cast<int>(letter));
+    }
+  }
+  return text;
+}
+
 bool is_utf8(std::string_view text) {
   while (!text.empty() && first_code_point(text).size > 0)
     text.remove_prefix(first_code_point(text).size);

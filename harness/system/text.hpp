@@ -14,6 +14,9 @@ std::string printable(std::string_view text);
 // The same, but line feeds and tabs stay.
 std::string printable_lines(std::string_view text);
 
+// Printable lines that are no markup, between tags or in an attribute.
+std::string html_text(std::string_view raw);
+
 bool is_utf8(std::string_view text);
 
 // At most about `limit` bytes: both ends, around a note of how much was left out.

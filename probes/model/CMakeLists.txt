@@ -6,7 +6,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reference.md.in)
 add_library(poolprobe_model STATIC
   cross_check.cpp document.cpp language.cpp meaning.cpp patterns.cpp reference.cpp scenario.cpp
   schema.cpp shape.cpp survey.cpp table_objects.cpp table_stages.cpp table_steps.cpp table_words.cpp
-  traits.cpp tree_builder.cpp unroll.cpp wording.cpp)
+  traits.cpp tree_builder.cpp unroll.cpp wording.cpp load.cpp table_load.cpp)
 poolprobe_target(poolprobe_model)
 target_include_directories(poolprobe_model PRIVATE ${CMAKE_CURRENT_BINARY_DIR}
                                            INTERFACE ${PROJECT_SOURCE_DIR}/probes)

@@ -62,10 +62,10 @@ struct Key;
 using Keys = std::span<const Key>;
 
 struct Type {
-  enum Form { kBoolean, kInteger, kText, kName, kWord, kList, kMap, kObject, kStep };
+  enum Form { kBoolean, kInteger, kNumber, kText, kName, kWord, kList, kMap, kObject, kStep };
   Form form;
-  std::int64_t min = 0;  // of an integer, or of the length of a text or list
-  std::int64_t max = 0;  // of an integer
+  std::int64_t min = 0;  // of a number, or of the length of a text or list
+  std::int64_t max = 0;  // of a number
   unsigned roles = 0;    // of a name
   std::span<const Word> words;
   const Type* item = nullptr;     // of a list or map
@@ -96,6 +96,10 @@ struct Key {
   Names kinds;  // of pool on which a step may have this key; empty for all
   Purpose purpose = kMeaning;
 };
+
+constexpr Type object_type(std::string_view noun, Keys keys) {
+  return {.form = Type::kObject, .keys = keys.data(), .key_count = keys.size(), .noun = noun};
+}
 
 // What a step does to a pool that other checks must allow for.
 enum Effect : unsigned {
@@ -156,6 +160,7 @@ inline constexpr Key kNoteKey{.name = "note",
                               .purpose = Key::kComment};
 
 extern const Type kScenarioType;
+extern const Type kLoadType;
 extern const Type kPoolType;
 extern const Type kOtherPoolType;
 extern const Type kHookType;

@@ -1,5 +1,6 @@
 // The table as a JSON Schema. It covers what check_shape does; the rest needs the whole scenario.
 #include "model/language.hpp"
+#include "model/load.hpp"
 
 namespace poolprobe {
 namespace model {
@@ -64,6 +65,8 @@ Json type_schema(const Type& type) {
       schema["minimum"] = type.min;
       schema["maximum"] = type.max;
       break;
+    case Type::kNumber:
+      return {{"type", "number"}, {"minimum", type.min}, {"maximum", type.max}};
     case Type::kText:
       schema["type"] = "string";
       if (type.min > 0) schema["minLength"] = type.min;
@@ -108,13 +111,31 @@ Json step_rule(const Step& step) {
   return implication(std::move(condition), "then", std::move(shape));
 }
 
+// For a file without `repeat`, in which no integer may be written as "{i}".
+void forbid_rounds(Json& schema) {
+  if (!schema.is_object()) return;
+  if (schema.erase("pattern") > 0) schema["type"] = "integer";
+  for (Json& part : schema) forbid_rounds(part);
+}
+
+Json file_schema(const Type& type) {
+  Json schema = type_schema(type);
+  schema["$schema"] = "http://json-schema.org/draft-07/schema#";
+  schema["title"] = "poolprobe " + std::string(type.noun);
+  return schema;
+}
+
 }  // namespace
 }  // namespace model
 
+std::string load_schema_text() {
+  Json schema = model::file_schema(model::kLoadType);
+  model::forbid_rounds(schema);
+  return schema.dump(2) + "\n";
+}
+
 std::string schema_text() {
-  Json schema = model::type_schema(model::kScenarioType);
-  schema["$schema"] = "http://json-schema.org/draft-07/schema#";
-  schema["title"] = "poolprobe scenario";
+  Json schema = model::file_schema(model::kScenarioType);
   schema["definitions"] = model::object_schema(model::shared_step_keys()).at("properties");
   Json& step = schema["definitions"]["step"] = model::requiring("do");
   step["type"] = "object";

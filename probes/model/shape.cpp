@@ -12,6 +12,8 @@ bool has_form(const Json& value, Type::Form form) {
       return value.is_boolean();
     case Type::kInteger:
       return value.is_number() && std::trunc(value.get<double>()) == value.get<double>();
+    case Type::kNumber:
+      return value.is_number();
     case Type::kText:
     case Type::kName:
     case Type::kWord:
@@ -50,11 +52,13 @@ std::string unmet(const Condition& condition, Keys keys, const Json& object) {
 
 class ShapeChecker {
  public:
-  explicit ShapeChecker(const Document& document) : document_(document) {}
+  ShapeChecker(const Document& document, bool has_rounds)
+      : document_(document), has_rounds_(has_rounds) {}
 
   // `holder` is the nearest node with a key, or null at the top.
   Json check(const Node& node, const Type& type, const Node* holder) const {
-    if (type.form == Type::kInteger && has_round(node)) return node.value;  // checked in each round
+    // Such a number is checked in each round.
+    if (has_rounds_ && type.form == Type::kInteger && has_round(node)) return node.value;
     if (!has_form(node.value, type.form)) {
       const bool wants_word = type.form == Type::kWord;
       document_.fail(node, subject(node, holder) + " must be " +
@@ -65,6 +69,7 @@ class ShapeChecker {
       case Type::kBoolean:
         break;
       case Type::kInteger:
+      case Type::kNumber:
         check_range(document_, node, type, subject(node, holder));
         break;
       case Type::kText:
@@ -197,6 +202,7 @@ class ShapeChecker {
   }
 
   const Document& document_;
+  const bool has_rounds_;
 };
 
 // Comes first: a later format may have keys and steps that would otherwise be called unknown.
@@ -215,6 +221,8 @@ void check_range(const Document& document, const Node& node, const Type& type,
   if (node.value.is_number_integer()) {
     const auto number = node.value.get<std::int64_t>();
     if (number >= type.min && number <= type.max) return;
+  } else if (type.form == Type::kNumber && node.value >= type.min && node.value <= type.max) {
+    return;
   }
   document.fail(node, subject + " is out of range: it must be from " + std::to_string(type.min) +
                           " to " + std::to_string(type.max));
@@ -226,6 +234,8 @@ std::string describe_type(const Type& type) {
       return "true or false";
     case Type::kInteger:
       return "an integer";
+    case Type::kNumber:
+      return "a number";
     case Type::kText:
       return "a string";
     case Type::kName:
@@ -241,9 +251,9 @@ std::string describe_type(const Type& type) {
   }
 }
 
-Json check_shape(const Document& document) {
+Json check_shape(const Document& document, const Type& type) {
   check_format_version(document);
-  return ShapeChecker(document).check(document.root(), kScenarioType, nullptr);
+  return ShapeChecker(document, &type == &kScenarioType).check(document.root(), type, nullptr);
 }
 
 }  // namespace poolprobe::model

@@ -6,8 +6,8 @@
 
 namespace poolprobe::model {
 
-// The scenario with defaults filled in and comments dropped. Throws InputError.
-Json check_shape(const Document& document);
+// The file with defaults filled in and comments dropped. Throws InputError.
+Json check_shape(const Document& document, const Type& type = kScenarioType);
 
 // `subject` begins the message.
 void check_range(const Document& document, const Node& node, const Type& type,

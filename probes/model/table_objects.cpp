@@ -131,10 +131,6 @@ constexpr Key kScenarioKeys[] = {
     {"steps", &kBodyType, "the script, run on a thread named `main`", true},
 };
 
-constexpr Type object_type(std::string_view noun, Keys keys) {
-  return {.form = Type::kObject, .keys = keys.data(), .key_count = keys.size(), .noun = noun};
-}
-
 }  // namespace
 
 constexpr Type kScenarioType = object_type("scenario", kScenarioKeys);

@@ -3,7 +3,8 @@
 install(FILES probes/traits.json DESTINATION ${CMAKE_INSTALL_DATADIR}/poolprobe COMPONENT poolprobe)
 install(DIRECTORY probes/scenarios probes/races probes/java expected
         DESTINATION ${POOLPROBE_DATADIR} COMPONENT poolprobe)
-install(FILES docs/scenario.schema.json DESTINATION ${POOLPROBE_DATADIR} COMPONENT poolprobe)
+install(FILES docs/scenario.schema.json docs/load.schema.json
+        DESTINATION ${POOLPROBE_DATADIR} COMPONENT poolprobe)
 install(DIRECTORY docs/ TYPE DOC COMPONENT poolprobe)
 
 include(CMakePackageConfigHelpers)

@@ -12,9 +12,7 @@ function(explorer_part name)
   target_link_libraries(${name} PRIVATE poolprobe_harness)
 endfunction()
 
-file(GLOB library CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/executor/src/*/*.cpp)
-list(FILTER library EXCLUDE REGEX "/platform\\.cpp$")
-explorer_part(explorer_juc ${library})
+explorer_part(explorer_juc ${juc_without_platform})
 # This keeps exported functions from being inlined, so that a trace can name them.
 set_target_properties(explorer_juc PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
@@ -26,8 +24,8 @@ target_include_directories(explorer_runner PRIVATE ${PROJECT_BINARY_DIR}/generat
 # Both are linted where they are first compiled.
 set_target_properties(explorer_juc explorer_runner PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-explorer_part(explorer_core command.cpp execution.cpp fiber.cpp invariants.cpp scheduler.cpp
-              search.cpp stage_invariants.cpp strategy.cpp trace.cpp virtual_platform.cpp)
+explorer_part(explorer_core command.cpp execution.cpp invariants.cpp scheduler.cpp search.cpp
+              stage_invariants.cpp strategy.cpp trace.cpp ${fiber_platform})
 
 add_library(explorer_main OBJECT main.cpp)
 poolprobe_target(explorer_main)

@@ -32,26 +32,26 @@ void before_write(History& object) {
 }
 
 std::optional<std::string> Scheduler::run(std::function<void()> main) {
-  active_ = this;
+  running = this;
   current_ = &threads_.emplace_back(0, std::move(main));
   current_->name = "main";
   outside_.switch_to(current_->fiber);
-  active_ = nullptr;
+  running = nullptr;
   return abandoned_;
 }
 
 void Scheduler::thread_entry() {
-  VirtualThread& self = active_->current();
+  VirtualThread& self = active()->current();
   try {
     self.body();
   } catch (const std::exception& error) {
-    active_->abandon(error.what());
+    active()->abandon(error.what());
   }
   if (self.at_exit != nullptr) self.at_exit();
   self.state = VirtualThread::kEnded;
   self.history = mix(self.history, VirtualThread::kEnded);
-  active_->wake(&self);
-  active_->reschedule();
+  active()->wake(&self);
+  active()->reschedule();
   std::terminate();  // an ended thread is never switched to
 }
 
@@ -122,7 +122,8 @@ void Scheduler::wake(const void* address) {
   }
 }
 
-void Scheduler::join(VirtualThread& thread) {
+void Scheduler::join(fibers::ThreadLocals& locals) {
+  const auto& thread = static_cast<VirtualThread&>(locals);
   while (thread.state != VirtualThread::kEnded) wait(&thread, kNever);
 }
 

@@ -12,15 +12,17 @@
 
 #include "os/platform.hpp"
 #include "runner/environment.hpp"
-#include "tools/explorer/fiber.hpp"
 #include "tools/explorer/strategy.hpp"
+#include "tools/fibers/fiber.hpp"
+#include "tools/fibers/virtual_os.hpp"
 
 namespace poolprobe::explorer {
 
+using fibers::Fiber;
 using juc::detail::Instant;
 using juc::detail::kNever;
 
-struct VirtualThread {
+struct VirtualThread : fibers::ThreadLocals {
   enum State { kRunnable, kWaiting, kSettling, kEnded };
 
   VirtualThread(int number, std::function<void()> entry);
@@ -32,15 +34,10 @@ struct VirtualThread {
   const void* waits_on = nullptr;
   Instant deadline = kNever;
   History history;
-
-  // What real threads keep in thread-local storage.
-  std::string name;
-  juc::detail::ThreadState* library_slot = nullptr;
-  void (*at_exit)() = nullptr;
-  runner::Actor* actor = nullptr;
+  runner::Actor* actor = nullptr;  // thread-local in a real runner
 };
 
-class Scheduler {
+class Scheduler final : public fibers::VirtualOs {
  public:
   struct Watcher {
     virtual ~Watcher() = default;
@@ -55,15 +52,15 @@ class Scheduler {
   Scheduler(Strategy& strategy, Watcher& watcher) : strategy_(strategy), watcher_(watcher) {}
 
   // Null outside a run.
-  static Scheduler* active() { return active_; }
+  static Scheduler* active() { return static_cast<Scheduler*>(running); }
 
   // Runs `main` and the threads that it starts to their end. Returns why it was abandoned, if so.
   std::optional<std::string> run(std::function<void()> main);
   const Choices& choices() const { return choices_; }
 
   // The rest is for the threads.
-  VirtualThread& current() const { return *current_; }
-  Instant now();
+  VirtualThread& current() const override { return *current_; }
+  Instant now() override;
   // If `timeouts_race`, a deadline may pass at any point; otherwise only when all threads wait.
   void explore(bool timeouts_race);
   void stop_exploring() { exploring_ = false; }
@@ -74,10 +71,11 @@ class Scheduler {
   // A write that is no place to switch threads.
   void write_at_once(History& object);
 
-  VirtualThread& start(std::function<void()> body);
-  void wait(const void* address, Instant deadline);
-  void wake(const void* address);
-  void join(VirtualThread& thread);
+  VirtualThread& start(std::function<void()> body) override;
+  void wait(const void* address, Instant deadline) override;
+  void wake(const void* address) override;
+  void join(fibers::ThreadLocals& locals) override;
+  void detach(fibers::ThreadLocals& /*thread*/) override {}
   void settle();
   // Ends the run where it stands. Whatever the threads held is leaked.
   [[noreturn]] void abandon(std::string reason);
@@ -99,8 +97,6 @@ class Scheduler {
   void list_options();
   bool pass_time();
   void make_runnable(VirtualThread& thread);
-
-  static inline Scheduler* active_ = nullptr;
 
   Strategy& strategy_;
   Watcher& watcher_;

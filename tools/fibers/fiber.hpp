@@ -3,9 +3,10 @@
 
 #include <ucontext.h>
 
+#include <csetjmp>
 #include <cstddef>
 
-namespace poolprobe::explorer {
+namespace poolprobe::fibers {
 
 class Fiber {
  public:
@@ -26,9 +27,11 @@ class Fiber {
     unsigned uncaught = 0;
   };
 
-  ucontext_t context_{};
+  ucontext_t start_{};
+  std::jmp_buf paused_{};
+  bool has_paused_ = false;
   void* stack_ = nullptr;
   ExceptionState exceptions_;
 };
 
-}  // namespace poolprobe::explorer
+}  // namespace poolprobe::fibers

@@ -1,4 +1,4 @@
-#include "tools/explorer/fiber.hpp"
+#include "tools/fibers/fiber.hpp"
 
 #include <cxxabi.h>
 #include <sys/mman.h>
@@ -6,7 +6,10 @@
 #include <new>
 #include <vector>
 
-namespace poolprobe::explorer {
+// The plain _longjmp. The one that _FORTIFY_SOURCE puts in its place refuses to change stacks.
+extern "C" [[noreturn]] void jump_to_any_stack(std::jmp_buf, int) noexcept asm("_longjmp");
+
+namespace poolprobe::fibers {
 namespace {
 
 constexpr std::size_t kStackBytes = std::size_t{1} << 20;
@@ -30,9 +33,9 @@ void* get_stack() {
 }  // namespace
 
 Fiber::Fiber(void (*entry)()) : stack_(get_stack()) {
-  getcontext(&context_);
-  context_.uc_stack = {.ss_sp = stack_, .ss_flags = 0, .ss_size = kStackBytes};
-  makecontext(&context_, entry, 0);
+  getcontext(&start_);
+  start_.uc_stack = {.ss_sp = stack_, .ss_flags = 0, .ss_size = kStackBytes};
+  makecontext(&start_, entry, 0);
 }
 
 Fiber::~Fiber() {
@@ -43,7 +46,11 @@ void Fiber::switch_to(Fiber& next) {
   auto& live = *reinterpret_cast<ExceptionState*>(abi::__cxa_get_globals());
   exceptions_ = live;
   live = next.exceptions_;
-  swapcontext(&context_, &next.context_);
+  has_paused_ = true;
+  // swapcontext would do, but for the system call with which it sets the signal mask each time.
+  if (_setjmp(paused_) != 0) return;
+  if (next.has_paused_) jump_to_any_stack(next.paused_, 1);
+  setcontext(&next.start_);
 }
 
-}  // namespace poolprobe::explorer
+}  // namespace poolprobe::fibers

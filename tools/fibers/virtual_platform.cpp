@@ -1,14 +1,18 @@
-// The library's seam, on the scheduler. It replaces executor/src/os/platform.cpp.
+// The library's seam, on a scheduler of fibers. It replaces executor/src/os/platform.cpp.
 #include "juc/exceptions.hpp"
-#include "tools/explorer/scheduler.hpp"
+#include "tools/fibers/virtual_os.hpp"
 
 namespace juc::detail::platform {
 namespace {
 
-using poolprobe::explorer::Scheduler;
-using poolprobe::explorer::VirtualThread;
+using poolprobe::fibers::ThreadLocals;
+using poolprobe::fibers::VirtualOs;
 
-Scheduler& scheduler() { return *Scheduler::active(); }
+VirtualOs& scheduler() { return *VirtualOs::running; }
+
+ThreadLocals& thread_of(NativeThread thread) {
+  return *reinterpret_cast<ThreadLocals*>(thread);  // NOLINT(performance-no-int-to-ptr)
+}
 
 }  // namespace
 
@@ -39,11 +43,12 @@ NativeThread start_thread(void* (*entry)(void*), void* argument, std::size_t sta
   return reinterpret_cast<NativeThread>(&scheduler().start([=] { entry(argument); }));
 }
 
-void join_thread(NativeThread thread) {
-  scheduler().join(*reinterpret_cast<VirtualThread*>(thread));  // NOLINT(performance-no-int-to-ptr)
-}
+void join_thread(NativeThread thread) { scheduler().join(thread_of(thread)); }
 
-void detach_thread(NativeThread /*thread*/) {}
+// A thread's handle may outlive the run.
+void detach_thread(NativeThread thread) {
+  if (VirtualOs::running != nullptr) scheduler().detach(thread_of(thread));
+}
 
 void set_thread_name(const std::string& name) { scheduler().current().name = name; }
 

@@ -1,0 +1,124 @@
+#include "tools/load/reports/findings.hpp"
+
+#include <fmt/format.h>
+
+#include "harness/system/text.hpp"
+#include "tools/load/reports/limit.hpp"
+#include "tools/load/reports/words.hpp"
+
+namespace poolprobe::load {
+namespace {
+
+double refused_percent(const Result& result) {
+  const Counts& counts = result.all.counts;
+  return counts.percent(counts.refused());
+}
+
+std::string limit_passed(const Result& result) {
+  const Gauges& gauges = result.all.gauges;
+  if (result.stop == Result::kTooLong) return "the tasks would take more than a hundred years";
+  if (result.stop == Result::kTooManyThreads) {
+    return "the pool keeps growing, and has passed the limit of " + grouped(kMostThreads) +
+           " threads";
+  }
+  return fmt::format(
+      "{} without end, and more than the limit of {} tasks are waiting",
+      gauges.queue.peak > gauges.held_up.peak ? "the queue grows" : "the submitter falls behind",
+      grouped(kMostWaiting));
+}
+
+std::string misses_text(const Trial& trial) {
+  const Counts& counts = trial.result.all.counts;
+  const auto& budget = trial.load.queue_budget_ms;
+  return fmt::format("{} of the tasks were {}, and {} may be",
+                     percent_text(counts.missed_percent()),
+                     budget ? "shed or waited over " + figure(*budget) + " ms" : "shed",
+                     percent_text(trial.load.may_miss_percent));
+}
+
+std::string budget_text(const Study& study) {
+  const Trial& trial = study.chosen();
+  if (trial.result.stop != Result::kNone) return "";
+  if (!study.is_varied()) {
+    if (!trial.load.queue_budget_ms) return "";
+    return fmt::format("The budget is {}: {}.", trial.keeps_budget() ? "kept" : "not kept",
+                       misses_text(trial));
+  }
+  return fmt::format("{} is {}: {}.{}",
+                     trial.keeps_budget() ? "The smallest setting that keeps the budget"
+                                          : "No setting keeps the budget. The nearest",
+                     settings_text(trial.settings), misses_text(trial),
+                     trial.load.queue_budget_ms
+                         ? ""
+                         : " The file has no \"queue_budget_ms\", so any wait will do.");
+}
+
+// Of the phase that took longest to recover from.
+std::string recovery_text(const Trial& trial) {
+  const std::vector<Period>& phases = trial.result.phases;
+  const auto worst = std::ranges::max_element(phases, {}, &Period::recovery);
+  if (worst->recovery.value_or(0) == 0) return "";
+  const auto index = static_cast<std::size_t>(worst - phases.begin());
+  const std::string took = time_text(in_units(*worst->recovery, kSecond));
+  if (index + 1 == phases.size())
+    return "When the traffic ended, it took " + took + " until no task was waiting.";
+  const std::vector<Nanos> ends = phase_ends(trial.load);
+  return fmt::format("After phase {}, it took {} until no task was waiting{}.", index + 1, took,
+                     ends[index] + *worst->recovery > ends.back()
+                         ? ", and that was only after the traffic had ended"
+                         : "");
+}
+
+std::string overflow_warning(const Trial& trial) {
+  const Load::Pool& pool = trial.load.pool;
+  if (pool.policy != "discard_oldest" || pool.capacity != 0 || trial.result.all.counts.dropped == 0)
+    return "";
+  return "A synchronous queue has no oldest task. juc drops the new one; a JDK would overflow its "
+         "stack.";
+}
+
+std::string jdk_text(const Study& study) {
+  if (!study.jdk) return "";
+  const Result& ours = study.chosen().result;
+  const Result& jdk = study.jdk->result;
+  return fmt::format(
+      "{} {}: its pool refused {} of the tasks against juc's {}, and its median wait was {} ms "
+      "against {}.{}",
+      study.jdk->runtime, agree(ours, jdk) ? "agrees" : "differs",
+      percent_text(refused_percent(jdk)), percent_text(refused_percent(ours)),
+      figure(jdk.all.queue_wait.p50), figure(ours.all.queue_wait.p50),
+      agree(ours, jdk) ? ""
+                       : " Real threads wake late, above all on a busy machine, and a pool near "
+                         "its limit magnifies that.");
+}
+
+}  // namespace
+
+std::string subtitle_of(const Study& study) {
+  const Load& load = study.chosen().load;
+  return fmt::format("{}; {} of traffic, seed {}", pool_text(load),
+                     time_text(in_units(phase_ends(load).back(), kSecond)), study.seed);
+}
+
+std::string stop_text(const Trial& trial) {
+  const Result& result = trial.result;
+  if (result.stop == Result::kNone) return "";
+  return fmt::format("Stopped after {}: {}. The figures are of the run until then.",
+                     time_text(in_units(result.all.gauges.length, kSecond)), limit_passed(result));
+}
+
+bool agree(const Result& ours, const Result& jdk) {
+  const double median = jdk.all.queue_wait.p50;
+  return ours.stop == jdk.stop && std::abs(refused_percent(ours) - refused_percent(jdk)) <= 2 &&
+         std::abs(ours.all.queue_wait.p50 - median) <= std::max(median / 10, 2.0);
+}
+
+std::vector<std::string> findings_of(const Study& study) {
+  const Trial& trial = study.chosen();
+  std::vector findings{stop_text(trial),     budget_text(study),      limit_text(trial),
+                       recovery_text(trial), overflow_warning(trial), jdk_text(study)};
+  std::erase(findings, "");
+  return findings;
+}
+
+}  // namespace poolprobe::load
