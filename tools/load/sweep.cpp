@@ -140,7 +140,8 @@ Study plan_study(const std::string& text, const std::string& origin,
 std::size_t best_of(const std::vector<Trial>& trials) {
   const auto rank = [](const Trial& trial) {
     const double missed = trial.keeps_budget() ? 0 : trial.result.all.counts.missed_percent();
-    return std::tuple(trial.result.stop != Result::kNone, missed, size_of(trial.load));
+    const double wait = trial.keeps_budget() ? 0 : trial.result.all.queue_wait.p99;
+    return std::tuple(trial.result.stop != Result::kNone, missed, wait, size_of(trial.load));
   };
   return std::ranges::min_element(trials, {}, rank) - trials.begin();
 }

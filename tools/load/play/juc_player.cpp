@@ -55,7 +55,10 @@ class JucPlayer {
 
   void play() {
     for (; !arrivals_.are_over() && !recorder_.has_stopped(); arrivals_.advance()) {
-      scheduler_.sleep_until(start_ + arrivals_.time());
+      // A submitter that is behind goes straight on, since a real one offers tasks faster than idle
+      // workers wake. So it may fill a short queue although there are threads to spare.
+      const fibers::Instant due = start_ + arrivals_.time();
+      if (due >= scheduler_.now()) scheduler_.sleep_until(due);
       submit();
     }
     scheduler_.sleep_until(start_ + phase_ends(load_).back());

@@ -120,6 +120,9 @@ void Recorder::hold_levels(Nanos length) {
   if (phase_ < phases_.size()) hold_period(phases_[phase_].period);
   hold_gauges(series_.at(now_).gauges);
   work_.hold(working_, length);
+  if (held_up() == 0) return;
+  behind_ += length;
+  idle_while_behind_.hold(threads_ - busy_, length);
 }
 
 void Recorder::check_limits() {
@@ -150,6 +153,8 @@ Result Recorder::result() const {
   Result result{.stop = stop_,
                 .all = summary_of(all_),
                 .working_nanos = work_.nanos,
+                .behind = behind_,
+                .idle_while_behind = ratio(idle_while_behind_.nanos, behind_),
                 .slice_length = series_.slice_length(),
                 .slices = series_.slices()};
   for (const Tally& phase : phases_) result.phases.push_back(summary_of(phase));

@@ -86,6 +86,8 @@ class Recorder {
   Tally all_;
   std::vector<Tally> phases_;
   Gauge work_;
+  Nanos behind_ = 0;
+  Gauge idle_while_behind_;
   Series series_{ends_.back()};
 };
 

@@ -83,7 +83,9 @@ struct Result {
   Stop stop = kNone;
   Period all;
   std::vector<Period> phases;
-  double working_nanos = 0;  // in tasks, less their waits for permits
+  double working_nanos = 0;      // in tasks, less their waits for permits
+  Nanos behind = 0;              // for which the submitter had arrivals waiting
+  double idle_while_behind = 0;  // threads, on average
   Nanos slice_length = 0;
   std::vector<Slice> slices;
 };

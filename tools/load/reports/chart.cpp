@@ -9,7 +9,7 @@
 namespace poolprobe::load {
 namespace {
 
-constexpr double kChartWidth = 900;
+constexpr double kChartWidth = 780;
 constexpr double kChartHeight = 124;
 constexpr double kLeft = 58;
 constexpr double kRight = kChartWidth - 24;

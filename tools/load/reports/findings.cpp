@@ -27,30 +27,38 @@ std::string limit_passed(const Result& result) {
       grouped(kMostWaiting));
 }
 
+std::string stop_text(const Trial& trial) {
+  const Result& result = trial.result;
+  if (result.stop == Result::kNone) return "";
+  return fmt::format("Stopped after {}: {}. The figures are of the run until then.",
+                     time_text(in_units(result.all.gauges.length, kSecond)), limit_passed(result));
+}
+
 std::string misses_text(const Trial& trial) {
-  const Counts& counts = trial.result.all.counts;
-  const auto& budget = trial.load.queue_budget_ms;
-  return fmt::format("{} of the tasks were {}, and {} may be",
-                     percent_text(counts.missed_percent()),
-                     budget ? "shed or waited over " + figure(*budget) + " ms" : "shed",
+  return fmt::format("{} of the tasks were shed or waited over {} ms, where {} is allowed",
+                     percent_text(trial.result.all.counts.missed_percent()),
+                     figure(*trial.load.queue_budget_ms),
                      percent_text(trial.load.may_miss_percent));
 }
 
-std::string budget_text(const Study& study) {
-  const Trial& trial = study.chosen();
-  if (trial.result.stop != Result::kNone) return "";
-  if (!study.is_varied()) {
-    if (!trial.load.queue_budget_ms) return "";
-    return fmt::format("The budget is {}: {}.", trial.keeps_budget() ? "kept" : "not kept",
-                       misses_text(trial));
+std::string budget_text(const Trial& trial) {
+  if (trial.result.stop != Result::kNone || !trial.load.queue_budget_ms) return "";
+  return fmt::format("The budget is {}: {}.", trial.keeps_budget() ? "kept" : "not kept",
+                     misses_text(trial));
+}
+
+std::string choice_text(const Trial& trial) {
+  const std::string chosen = settings_text(trial.settings);
+  if (trial.result.stop != Result::kNone)
+    return "Every setting runs away. The rest is of " + chosen + ".";
+  if (!trial.load.queue_budget_ms) {
+    return R"(The file has no "queue_budget_ms" to choose by. The rest is of )" + chosen +
+           ", which sheds least and then waits least.";
   }
-  return fmt::format("{} is {}: {}.{}",
+  return fmt::format("{} is {}: {}.",
                      trial.keeps_budget() ? "The smallest setting that keeps the budget"
                                           : "No setting keeps the budget. The nearest",
-                     settings_text(trial.settings), misses_text(trial),
-                     trial.load.queue_budget_ms
-                         ? ""
-                         : " The file has no \"queue_budget_ms\", so any wait will do.");
+                     chosen, misses_text(trial));
 }
 
 // Of the phase that took longest to recover from.
@@ -67,6 +75,17 @@ std::string recovery_text(const Trial& trial) {
                      ends[index] + *worst->recovery > ends.back()
                          ? ", and that was only after the traffic had ended"
                          : "");
+}
+
+// Caller-runs can keep a pool far below the limit of its threads.
+std::string starvation_text(const Result& result) {
+  const double behind_percent = 100 * ratio(result.behind, result.all.gauges.length);
+  if (behind_percent < 5 || ratio(result.idle_while_behind, result.all.gauges.threads.peak) < 0.2)
+    return "";
+  return fmt::format(
+      "The submitter was behind for {} of the run, while on average {} of the threads were idle: "
+      "when it runs a task, nobody refills the queue. A longer queue would keep them busy.",
+      percent_text(behind_percent), figure(result.idle_while_behind));
 }
 
 std::string overflow_warning(const Trial& trial) {
@@ -100,13 +119,6 @@ std::string subtitle_of(const Study& study) {
                      time_text(in_units(phase_ends(load).back(), kSecond)), study.seed);
 }
 
-std::string stop_text(const Trial& trial) {
-  const Result& result = trial.result;
-  if (result.stop == Result::kNone) return "";
-  return fmt::format("Stopped after {}: {}. The figures are of the run until then.",
-                     time_text(in_units(result.all.gauges.length, kSecond)), limit_passed(result));
-}
-
 bool agree(const Result& ours, const Result& jdk) {
   const double median = jdk.all.queue_wait.p50;
   return ours.stop == jdk.stop && std::abs(refused_percent(ours) - refused_percent(jdk)) <= 2 &&
@@ -115,8 +127,13 @@ bool agree(const Result& ours, const Result& jdk) {
 
 std::vector<std::string> findings_of(const Study& study) {
   const Trial& trial = study.chosen();
-  std::vector findings{stop_text(trial),     budget_text(study),      limit_text(trial),
-                       recovery_text(trial), overflow_warning(trial), jdk_text(study)};
+  std::vector findings{study.is_varied() ? choice_text(trial) : budget_text(trial),
+                       stop_text(trial),
+                       limit_text(trial),
+                       starvation_text(trial.result),
+                       recovery_text(trial),
+                       overflow_warning(trial),
+                       jdk_text(study)};
   std::erase(findings, "");
   return findings;
 }

@@ -11,9 +11,6 @@ namespace poolprobe::load {
 // The pool and the traffic, in one line.
 std::string subtitle_of(const Study& study);
 
-// Why the run ended early; empty if it did not.
-std::string stop_text(const Trial& trial);
-
 // The refused shares are within two points, and the median waits within 10% or 2 ms.
 bool agree(const Result& ours, const Result& jdk);
 

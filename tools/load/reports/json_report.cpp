@@ -71,7 +71,7 @@ Ordered trial_json(const Trial& trial) {
         Ordered::parse(setting.value.dump());
   }
   json.update(result_json(trial.load, trial.result));
-  json["keeps_budget"] = trial.keeps_budget();
+  if (trial.load.queue_budget_ms) json["keeps_budget"] = trial.keeps_budget();
   json["limit"] = limit_json(trial);
   return json;
 }

@@ -69,6 +69,7 @@ std::string overload_text(const Trial& trial, const Limit& limit, double rate) {
   const Load::Pool& pool = trial.load.pool;
   const std::string growth = "without end, by " + figure(rate - limit.per_second) + " a second";
   if (!pool.capacity) return "the queue grows " + growth;
+  if (pool.max == std::numeric_limits<int>::max()) return "the pool gains threads " + growth;
   if (limit.cause == Limit::kCoreThreads)
     return "the queue fills, by " + figure(rate - limit.per_second) + " a second";
   if (pool.policy == "caller_runs") return "the submitter falls behind " + growth + " or more";
@@ -82,13 +83,19 @@ std::string demand_text(const Trial& trial, const Limit& limit) {
       "{} brings {}",
       traffic.size() == 1 ? "The traffic" : fmt::format("Phase {}", &phase - traffic.data() + 1),
       figure(phase.per_second));
-  // Against the rounding of a limit that the traffic just meets.
-  if (phase.per_second <= limit.per_second * 1.000001) {
+  // The margin is for the rounding of a limit that the traffic just meets.
+  const auto overloads = std::ranges::count_if(traffic, [&limit](const Load::Phase& each) {
+    return each.per_second > limit.per_second * 1.000001;
+  });
+  if (overloads == 0) {
     return fmt::format("{}, which is {} of that.", brings,
                        percent_text(100 * phase.per_second / limit.per_second));
   }
-  return fmt::format("{}: if that goes on, {}.", brings,
-                     overload_text(trial, limit, phase.per_second));
+  return fmt::format(
+      "{}: if that goes on, {}.{}", brings, overload_text(trial, limit, phase.per_second),
+      overloads == 1
+          ? ""
+          : fmt::format(" {} of the {} phases are over the limit.", overloads, traffic.size()));
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ struct Trial {
   Result result;
 
   bool keeps_budget() const {
-    return result.stop == Result::kNone &&
+    return load.queue_budget_ms && result.stop == Result::kNone &&
            result.all.counts.missed_percent() <= load.may_miss_percent;
   }
 };

@@ -81,6 +81,7 @@ std::vector<Cells> columns_of(const Study& study) {
 
 std::string verdict_of(const Study& study, const Trial& trial) {
   if (trial.result.stop != Result::kNone) return "stopped: runs away";
+  if (!trial.load.queue_budget_ms) return "none set";
   if (!trial.keeps_budget()) return "not kept";
   return &trial == &study.chosen() ? "kept  <- smallest" : "kept";
 }
