@@ -24,6 +24,8 @@ layers() {
 
 layers executor/src '' os tasks threads futures queues pools stages
 layers harness harness/ system subjects suite reports commands fuzz
+layers tools/load tools/load/ play reports
+forbid tools/fibers 'model/|runner/|harness/|tools/(explorer|load)/'
 forbid executor 'model/|runner/|adapters/|c/|harness/|tools/'
 forbid probes 'harness/|tools/'
 forbid probes/model 'juc/|runner/|c/'

@@ -7,6 +7,7 @@ cp -a "$PREFIX" "from deb"
 quietly cmake --install "$BUILD_DIR" --prefix "$scratch/from cmake"
 diff <(find "from deb" -printf '%P\n' | sort) <(find "from cmake" -printf '%P\n' | sort)
 cp -r "$SOURCE_DIR/tools/package_tests/suite_user/scenarios" .
+echo '{"pool": {}, "traffic": [{"seconds": 0.1, "per_second": 0.001}], "task": [{"ms": 1}]}' >load.json
 
 for root in "$scratch/from deb" "$scratch/from cmake"; do
   poolprobe=$root/bin/poolprobe
@@ -22,6 +23,8 @@ for root in "$scratch/from deb" "$scratch/from cmake"; do
     note_skipped "capture in package/installed" "it needs a JDK 17"
   fi
   quietly "$poolprobe" explore scenarios/mine/runs.json
+  # No task arrives, so no timing can make the two differ.
+  expect 0 '^JDK .* agrees' "$poolprobe" load load.json --jdk
   expect 2 '--expected' "$poolprobe" capture shutdown/now
   [[ $(snapshot "$root") == "$before" ]] || fail "something was written under $root"
 done

@@ -63,18 +63,21 @@ std::string choice_text(const Trial& trial) {
 
 // Of the phase that took longest to recover from.
 std::string recovery_text(const Trial& trial) {
-  const std::vector<Period>& phases = trial.result.phases;
-  const auto worst = std::ranges::max_element(phases, {}, &Period::recovery);
-  if (worst->recovery.value_or(0) == 0) return "";
-  const auto index = static_cast<std::size_t>(worst - phases.begin());
-  const std::string took = time_text(in_units(*worst->recovery, kSecond));
-  if (index + 1 == phases.size())
-    return "When the traffic ended, it took " + took + " until no task was waiting.";
   const std::vector<Nanos> ends = phase_ends(trial.load);
-  return fmt::format("After phase {}, it took {} until no task was waiting{}.", index + 1, took,
-                     ends[index] + *worst->recovery > ends.back()
-                         ? ", and that was only after the traffic had ended"
-                         : "");
+  std::vector<Nanos> recoveries;
+  recoveries.reserve(ends.size());
+  for (const Period& phase : trial.result.phases) recoveries.push_back(phase.recovery.value_or(0));
+  // Even a sound pool has a few tasks waiting when the traffic ends.
+  if (recoveries.back() < ends.back() / 100) recoveries.back() = 0;
+  const auto worst = std::ranges::max_element(recoveries);
+  if (*worst == 0) return "";
+  const auto index = static_cast<std::size_t>(worst - recoveries.begin());
+  const std::string took =
+      "it took " + time_text(in_units(*worst, kSecond)) + " until no task was waiting";
+  if (index + 1 == ends.size()) return "When the traffic ended, " + took + ".";
+  return fmt::format(
+      "After phase {}, {}{}.", index + 1, took,
+      ends[index] + *worst > ends.back() ? ", and that was only after the traffic had ended" : "");
 }
 
 // Caller-runs can keep a pool far below the limit of its threads.

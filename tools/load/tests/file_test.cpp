@@ -98,7 +98,9 @@ TEST_F(LoadFile, ThePageHasEveryKey) {
 
 TEST_F(LoadFile, TheBundledOnesAreSound) {
   int count = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(in_checkout("tools/load/loads"))) {
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(in_checkout("tools/load/loads"))) {
+    if (entry.is_directory()) continue;
     EXPECT_NO_THROW(parse_load(read_text(entry), entry.path()));
     ++count;
   }
