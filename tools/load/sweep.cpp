@@ -47,7 +47,7 @@ LoadSetting setting_named(const std::string& name, const Load& load) {
 
 // A word needs no quotes here.
 Json value_from(const std::string& text) {
-  const Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (value.is_boolean()) return value;
   return value.is_number() ? parse_json(text, "--vary") : Json(printable(text));
 }
