@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <random>
+#include <ranges>
 
 #include "support.hpp"
 
@@ -150,6 +152,45 @@ TEST(Queues, TakingAFewFromTheFrontLooksAtNoMore) {
     }
     EXPECT_EQ(looks, 4800);
   }
+}
+
+TEST(PriorityQueue, AgreesWithAStableSortThroughRandomUse) {
+  for (const int priorities : {3, 200, 100'000}) {
+    std::mt19937 dice(priorities);
+    PriorityBlockingQueue queue;
+    std::multimap<std::int64_t, std::int64_t> model;
+    for (std::int64_t id = 0; id < 6000; ++id) {
+      const auto priority = static_cast<std::int64_t>(dice() % priorities);
+      queue.put(numbered(id, priority));
+      model.emplace(priority, id);
+      if (dice() % 3 == 0) {
+        ASSERT_EQ(queue.poll().label().id, model.extract(model.begin()).mapped());
+      }
+      if (id % 1000 != 999) continue;
+      queue.remove_if([](const Task& task) { return task.label().id % 3 == 0; },
+                      BlockingQueue::kAll);
+      std::erase_if(model, [](const auto& entry) { return entry.second % 3 == 0; });
+    }
+    const auto ids = std::views::values(model);
+    EXPECT_EQ(ids_of(queue.drain(BlockingQueue::kAll)), std::vector(ids.begin(), ids.end()));
+  }
+}
+
+TEST(FifoQueue, RemovalKeepsTheOrderAcrossSegments) {
+  std::mt19937 dice(1);
+  LinkedBlockingQueue queue;
+  std::vector<std::pair<std::int64_t, Ticket>> model;
+  for (std::int64_t id = 0; id < 8000; ++id) {
+    Task task = numbered(id);
+    model.emplace_back(id, task.ticket());
+    queue.put(std::move(task));
+    if (dice() % 4 != 0) continue;
+    const auto chosen = model.begin() + static_cast<std::ptrdiff_t>(dice() % model.size());
+    ASSERT_EQ(queue.remove(chosen->second).label().id, chosen->first);
+    model.erase(chosen);
+  }
+  const auto ids = std::views::keys(model);
+  EXPECT_EQ(ids_of(queue.drain(BlockingQueue::kAll)), std::vector(ids.begin(), ids.end()));
 }
 
 }  // namespace

@@ -163,9 +163,11 @@ final class Bench {
       case "caller_runs" -> fixed(queue(1024));
       case "cached" -> (ThreadPoolExecutor) Executors.newCachedThreadPool();
       case "priority" -> fixed(new PriorityBlockingQueue<>());
-      case "timers_cancelled", "timers_fired", "replace_timeouts", "periodic", "latency_timer" ->
+      case "timers_cancelled", "timers_fired", "replace_timeouts", "periodic", "latency_timer",
+          "untuned_schedule" ->
         new ScheduledThreadPoolExecutor(workers);
       case "hooks" -> hooked();
+      case "untuned_discard", "untuned_blocking" -> fixed(queue(parameter));
       default -> fixed(queue(Math.max(count, 100_000)));
     };
   }
@@ -207,11 +209,20 @@ final class Bench {
       case "decorated" -> throughput((marks, i) -> pool.execute(withContext(() -> mark(marks, i))));
       case "latency_queue", "latency_timer" ->
         new Latency(producers, count, parameter, pool).run(workload);
-      default ->
-        workload.startsWith("stage_")
-            ? new Stages(count, parameter, pool).run(workload)
-            : new Operations(this, producers, count, parameter, pool).run(workload);
+      case "untuned_blocking" -> {
+        pool.setRejectedExecutionHandler(Untuned::putInQueue);
+        yield throughput(tiny);
+      }
+      default -> runInAnotherClass(workload, pool);
     };
+  }
+
+  private double[] runInAnotherClass(String workload, ThreadPoolExecutor pool) throws Exception {
+    if (workload.startsWith("stage_"))
+      return new Stages(count, parameter, pool).run(workload);
+    if (workload.startsWith("untuned_"))
+      return new Untuned(this, count, parameter, pool).run(workload);
+    return new Operations(this, producers, count, parameter, pool).run(workload);
   }
 
   private static Runnable withContext(Runnable task) {

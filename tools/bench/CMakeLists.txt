@@ -19,7 +19,7 @@ function(add_peer name library)
   add_dependencies(bench bench-${name})
 endfunction()
 
-add_peer(juc juc::juc juc_latency.cpp juc_operations.cpp juc_stages.cpp)
+add_peer(juc juc::juc juc_latency.cpp juc_operations.cpp juc_stages.cpp juc_untuned.cpp)
 add_peer(asio Boost::headers)
 add_peer(tbb TBB::tbb)
 add_peer(folly poolprobe_folly)

@@ -153,5 +153,6 @@ int main() {
   workloads.merge(operation_workloads());
   workloads.merge(stage_workloads());
   workloads.merge(latency_workloads());
+  workloads.merge(untuned_workloads());
   return serve(workloads);
 }

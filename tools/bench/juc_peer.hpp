@@ -14,5 +14,6 @@ struct JucPool : juc::ThreadPoolExecutor {
 Workloads operation_workloads();
 Workloads stage_workloads();
 Workloads latency_workloads();
+Workloads untuned_workloads();
 
 }  // namespace bench

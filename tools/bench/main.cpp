@@ -146,7 +146,7 @@ int run(const fs::path& out, int rounds, const std::vector<std::string>& words) 
   const double rounds_per_microsecond =
       1e6 / peers.measure("bare", {"calibration", "burn 1 1 50000 1000"})[0];
   std::vector<Workload> plan = executor_plan(rounds_per_microsecond);
-  for (const auto& more : {stage_plan(), operation_plan(), latency_plan()})
+  for (const auto& more : {stage_plan(), operation_plan(), latency_plan(), untuned_plan()})
     plan.insert(plan.end(), more.begin(), more.end());
   for (const Workload& workload : plan) {
     if (!is_chosen(workload.title)) continue;

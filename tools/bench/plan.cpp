@@ -100,6 +100,23 @@ std::vector<Workload> latency_plan() {
   };
 }
 
+std::vector<Workload> untuned_plan() {
+  return {
+      {"untuned: each task submits two more", "untuned_tree 1 2 300000 0", {{jdk, 2}}},
+      {"untuned: one pool feeds another", "untuned_two_pools 1 1 300000 0", {{jdk, 2}}},
+      {"untuned: 16 futures of strings in flight", "untuned_window 1 2 50000 16", {{jdk, 2}}},
+      {"untuned: execute behind 64 permits", "untuned_throttled 1 2 100000 64", {{jdk, 2}}},
+      {"untuned: discard-oldest on a full queue", "untuned_discard 1 1 1000000 1000", {{jdk, 2}}},
+      {"untuned: set_core_pool_size", "untuned_resize 1 4 1000000 0", {{jdk, 2}}},
+      {"untuned: schedule at once, and get", "untuned_schedule 1 2 3000 0", {{linked, 2}}},
+      {"untuned: interrupt a sleeping task", "untuned_interrupt 1 1 2000 0", {{jdk, 2}}},
+      {"untuned: a diamond of async stages", "untuned_diamond 1 2 3000 0", {{jdk, 2}}},
+      {"untuned: a handler that blocks, queue of 100",
+       "untuned_blocking 2 2 200000 100",
+       {{jdk, 2}}},
+  };
+}
+
 std::vector<Workload> executor_plan(double rounds_per_microsecond) {
   std::vector<Workload> plan;
   const auto add = [&](std::string title, std::string request, std::vector<Comparison> goals,

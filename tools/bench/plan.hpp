@@ -29,5 +29,6 @@ std::vector<Workload> executor_plan(double rounds_per_microsecond);
 std::vector<Workload> stage_plan();
 std::vector<Workload> operation_plan();
 std::vector<Workload> latency_plan();
+std::vector<Workload> untuned_plan();
 
 }  // namespace poolprobe::bench

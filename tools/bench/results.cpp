@@ -50,9 +50,9 @@ std::string markdown_header() {
 std::string markdown_line(const Row& row) {
   const std::string goal = row.goal == 0 ? ""
                                          : fmt::format("{:.3g}{}", row.goal,
-                                                       row.misses()           ? " **missed**"
-                                                       : row.ratio < row.goal ? " tie"
-                                                                              : "");
+                                                       row.misses() ? " **missed**"
+                                                       : row.ties() ? " tie"
+                                                                    : "");
   const std::string verdict =
       row.goal == 0 && row.unit != "ns"
           ? "| |"

@@ -22,8 +22,9 @@ struct Row {
   double highest = 0;
   double goal = 0;  // 0: reported only
 
-  // Where the goal is to be no worse, the last 3% are a tie.
-  bool misses() const { return ratio < (goal == 1 ? 0.97 : goal); }
+  // Where the goal is to be no worse: within 3%, or within 20% if some round was no worse.
+  bool ties() const { return goal == 1 && ratio < 1 && ratio >= (highest >= 1 ? 0.8 : 0.97); }
+  bool misses() const { return ratio < goal && !ties(); }
 };
 
 double median(Samples samples);

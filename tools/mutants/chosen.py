@@ -207,7 +207,7 @@ EDITS = [
 
     # Stages
     ("dependents_oldest_first", "stages/stage.cpp",
-     "Link* link = links_.pop_newest();\n    may_have_links_",
+     "Link* link = links_.pop_newest();\n  may_have_links_",
      "Link* link = links_.pop_oldest(); may_have_links_"),
     ("nested_dependents_newest_first", "stages/stage.cpp",
      "link = next.pop_oldest();",
@@ -222,8 +222,8 @@ EDITS = [
      "exception_cast<CancellationException>(failure()) != nullptr",
      "false"),
     ("vain_complete_serves_nobody", "stages/stage.cpp",
-     "  serve_unless_nested();\n  if (has_won)",
-     "  if (has_won) serve_unless_nested();\n  if (has_won)"),
+     "if (!is_nested) first = take_newest();",
+     "if (!has_won) return false; if (!is_nested) first = take_newest();"),
     ("attach_checks_before_locking", "stages/stage.cpp",
      "  if (status_.load(std::memory_order_relaxed) != kPending) "
      "return false;\n  links_.push",

@@ -59,10 +59,12 @@ Label label_of(const F& function) {
   }
 }
 
+[[noreturn]] void throw_empty_function();
+
 template <class F>
-void require_not_empty(const F& function) {
+inline void require_not_empty(const F& function) {
   if constexpr (std::is_pointer_v<F> || requires { function.operator bool(); }) {
-    if (!function) throw IllegalArgumentException("the function is empty");
+    if (!function) throw_empty_function();
   }
 }
 

@@ -1,11 +1,11 @@
-// What AbortPolicy does.
+// What AbortPolicy throws.
 #pragma once
 
 #include "juc/thread_pool_executor.hpp"
 
 namespace juc::detail {
 
-// Not marked [[noreturn]], so that a caller's own frame is gone by the time that it throws.
-void throw_rejection_from(const ThreadPoolExecutor& pool);
+// It throws nothing itself, so that its caller can throw the result with no clean-up to run.
+RejectedExecutionException rejection_from(const ThreadPoolExecutor& pool) noexcept;
 
 }  // namespace juc::detail

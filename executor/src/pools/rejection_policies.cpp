@@ -6,25 +6,17 @@
 
 namespace juc {
 
-namespace {
-
-[[gnu::noinline]] RejectedExecutionException rejection_from(
+[[gnu::noinline]] RejectedExecutionException detail::rejection_from(
     const ThreadPoolExecutor& pool) noexcept {
   try {
-    return RejectedExecutionException("task rejected from " + pool.to_string());
+    return RejectedExecutionException(pool.to_string().insert(0, "task rejected from "));
   } catch (const std::exception&) {
     return RejectedExecutionException("");  // which needs no memory
   }
 }
 
-}  // namespace
-
-[[gnu::noinline]] void detail::throw_rejection_from(const ThreadPoolExecutor& pool) {
-  throw rejection_from(pool);
-}
-
 void AbortPolicy::operator()(Task /*task*/, ThreadPoolExecutor& pool) const {
-  detail::throw_rejection_from(pool);
+  throw detail::rejection_from(pool);
 }
 
 void CallerRunsPolicy::operator()(Task task, ThreadPoolExecutor& pool) const {

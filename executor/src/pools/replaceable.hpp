@@ -25,7 +25,7 @@ class Replaceable {
   }
 
   template <class Policy>
-  bool holds() const {
+  [[gnu::noinline]] bool holds() const noexcept {
     return static_copy_.load() == &static_copy<Policy>();
   }
 

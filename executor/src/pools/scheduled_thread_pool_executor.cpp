@@ -34,8 +34,9 @@ void ScheduledThreadPoolExecutor::schedule_state(const FutureRef& state,
                                                  const detail::Timing& timing) {
   timers().attach(*state, timing);
   Task runner = timers().runner_for(state);
-  if (is_shutdown()) return reject(timers().entry_for(*state, std::move(runner)));
-  timers().enqueue(*state, std::move(runner));
+  if (!is_shutdown()) return timers().enqueue(*state, std::move(runner));
+  timers().make_entry(*state, runner);
+  reject(std::move(runner));
 }
 
 bool ScheduledThreadPoolExecutor::get_remove_on_cancel_policy() const {

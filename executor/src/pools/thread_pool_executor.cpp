@@ -31,7 +31,7 @@ void ThreadPoolExecutor::execute(Task task) {
   if (ThreadPoolExecutor::try_execute(task)) return;
   // A throw costs as much again for each frame that it leaves, and more for one with destructors.
   if (pool_->handler().holds<AbortPolicy>() && !pool_->is_inherited())
-    return detail::throw_rejection_from(*this);
+    throw detail::rejection_from(*this);
   hand_to_handler(task);
 }
 

@@ -52,7 +52,7 @@ class TimerPool::Timer final : public Schedule, public TimerNode {
     return false;
   }
 
-  void requeue(Task runner) {
+  void requeue(Task&& runner) {
     if (pool_->may_run(*this)) return pool_->enqueue(future_, std::move(runner));
     future_.cancel(/*interrupt=*/false);
   }
@@ -114,17 +114,18 @@ Task TimerPool::runner_for(const FutureRef& future) const {
   return timer;
 }
 
-Task TimerPool::entry_for(FutureState& future, Task runner) const {
-  if (!decorate_) return runner;
+void TimerPool::make_entry(FutureState& future, Task& runner) const {
+  if (!decorate_) return;
   Task replacement = decorate_(std::move(runner));
   require_not_empty(replacement);
-  return DecoratedRunner{{FutureRef(future)}, std::move(replacement)};
+  runner = DecoratedRunner{{FutureRef(future)}, std::move(replacement)};
 }
 
-void TimerPool::enqueue(FutureState& future, Task runner) {
+void TimerPool::enqueue(FutureState& future, Task&& runner) {
   Timer& timer = static_cast<Timer&>(*future.schedule());
   try {
-    timers().add(timer, timer.due(), entry_for(future, std::move(runner)));
+    make_entry(future, runner);
+    timers().add(timer, timer.due(), runner, core_size() == 1 && control().workers() == 1);
   } catch (...) {
     // Or a periodic task would be neither queued nor done. It may throw, so it cannot be a Cleanup.
     future.abandon();

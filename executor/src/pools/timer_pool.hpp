@@ -17,9 +17,9 @@ class TimerPool final : public Pool {
   // What runs a future that has its schedule, and that no other thread knows yet.
   Task runner_for(const FutureRef& future) const;
   // Queues that. If shutdown gets in between, the future is cancelled.
-  void enqueue(FutureState& future, Task runner);
-  // What is queued for it, and what a rejection handler gets.
-  Task entry_for(FutureState& future, Task runner) const;
+  void enqueue(FutureState& future, Task&& runner);
+  // Turns it into what is queued, or what a rejection handler gets.
+  void make_entry(FutureState& future, Task& runner) const;
 
   Atomic<bool>& removes_on_cancel() { return removes_on_cancel_; }
   bool keeps_delayed() const { return keeps_delayed_.load(); }

@@ -8,13 +8,15 @@
 
 namespace juc::detail {
 
-void DelayQueue::add(TimerNode& node, DueTime due, Task task) {
+void DelayQueue::add(TimerNode& node, DueTime due, Task& task, bool has_one_taker) {
   Task replaced;  // dies after the unlock
   WakingLock lock(mutex_);
   if (node.is_queued()) replaced = heap_.erase(node);
   heap_.push(node, due);
   node.task = std::move(task);
-  if (heap_.front().node == &node) {
+  // With several takers, the wake-up also decides whose turn it is, as in Java.
+  const bool wakes_in_time = has_one_taker && timed_waiter_ != nullptr && timed_waiter_due_ <= due;
+  if (heap_.front().node == &node && !wakes_in_time) {
     timed_waiter_ = nullptr;
     wake_next_timed_waiter(lock);
   }
@@ -83,6 +85,7 @@ Task DelayQueue::poll_for(Duration timeout) {
         if (due <= deadline) {
           timed_waiter_ = &self;
           alarm = due;
+          timed_waiter_due_ = heap_.front().due;
         }
       }
       // Invariant 1: this taker sleeps past the first timer only if another will wake for it.

@@ -5,7 +5,8 @@
 //
 // 1. If a timer is queued and a taker waits, then there is a timed waiter that wakes no later
 //    than that timer, or a taker that will look again before then.
-// 2. So a new first timer wakes a taker, and so does a taker that leaves with no timed waiter.
+// 2. So a new first timer wakes a taker, unless the only one will wake in time, and so does a taker
+// that leaves with no timed waiter.
 #pragma once
 
 #include "os/mutex_lock.hpp"
@@ -20,7 +21,7 @@ inline DueTime due_now() { return static_cast<DueTime>(platform::now()); }
 class DelayQueue final : public QueueBase<DelayQueue> {
  public:
   // `task` must keep `node` alive. A node that is queued already is moved.
-  void add(TimerNode& node, DueTime due, Task task);
+  void add(TimerNode& node, DueTime due, Task& task, bool has_one_taker);
   // Empty if the node was not queued.
   Task withdraw(TimerNode& node);
   // These two need no memory. The first takes a timer whether or not it is due.
@@ -67,6 +68,7 @@ class DelayQueue final : public QueueBase<DelayQueue> {
   DueTime latest_clock_reading_ JUC_GUARDED_BY(mutex_) = 0;
   WaitList takers_ JUC_GUARDED_BY(mutex_);
   const ThreadState* timed_waiter_ JUC_GUARDED_BY(mutex_) = nullptr;
+  DueTime timed_waiter_due_ JUC_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace juc::detail

@@ -23,7 +23,10 @@ class IdleTakers {
  public:
   // Call under the producers' lock whenever a task is queued.
   void task_added(WakingLock& lock) {
-    if (!sleepers_.empty() && try_become_poller()) lock.wake_first(sleepers_);
+    if (!sleepers_.empty() && try_become_poller()) {
+      gap_start_ = latest_sleep_;
+      lock.wake_first(sleepers_);
+    }
     JUC_ASSERT_ON_ATOMICS(sleepers_.empty() || has_poller_.load());  // invariant 1
   }
 
@@ -41,11 +44,14 @@ class IdleTakers {
         if (must_sleep) {
           if (is_poller) stop_being_poller();
           sleepers_.push_back(waiter);
+          latest_sleep_ = platform::now();
         }
       }
       if (must_sleep) {
-        if (!waiter.await_timed_by(spin_, &sleepers_, producers_lock, deadline)) return {};
+        if (!waiter.await(&sleepers_, producers_lock, deadline)) return {};
         is_poller = true;
+        // Takers are woken in turn, so this one's own sleep says little of the gap between tasks.
+        spin_.slept_since(gap_start_, waiter.thread.latest_wake_up());
       }
       task = queue.poll();
       if (!task && is_poller) task = spin_for_task(queue);
@@ -92,7 +98,9 @@ class IdleTakers {
 
   // Guarded by the producers' lock, which is the queue's, so no annotation here can name it.
   WaitList sleepers_;
+  Instant latest_sleep_ = 0;  // when any taker last began one
   Atomic<bool> has_poller_{false};
+  Instant gap_start_ = 0;  // latest_sleep_ when the poller was woken; like spin_, only for that one
   AdaptiveSpin spin_{AdaptiveSpin::kForWork};
 };
 

@@ -7,7 +7,7 @@ namespace juc::detail {
 SortedTasks::Runs::node_type SortedTasks::make_run() {
   if (!spare_) {
     Runs one(runs_.key_comp());
-    spare_ = one.extract(one.emplace());
+    spare_ = one.extract(one.emplace().first);
   }
   spare_.value().first = spare_.value().end = spare_.value().slots.data();
   return std::move(spare_);
@@ -32,12 +32,19 @@ void SortedTasks::add(Label label, Task& task) {
   }
   auto run = runs_.upper_bound(label);
   if (run != runs_.begin()) --run;
-  if (run->entries().size() == Run::kSlots) {
-    split(run);
-    if (!order_(label, std::next(run)->first->label)) ++run;
-  }
   Entry* place =
       std::ranges::upper_bound(run->first, run->end, label, std::cref(order_), &Entry::label);
+  if (place != run->first && !order_(place[-1].label, label)) {
+    if (!place[-1].equals) place[-1].equals = std::make_unique<TaskRing>();
+    return place[-1].equals->push_back(task);
+  }
+  if (run->entries().size() == Run::kSlots) {
+    split(run);
+    if (place > run->end) {
+      const std::ptrdiff_t index = place - run->end;
+      place = (++run)->first + index;
+    }
+  }
   if (run->end == run->slots.data() + Run::kSlots) {
     place = std::move(run->first, place, run->first - 1);
     --run->first;
@@ -48,10 +55,22 @@ void SortedTasks::add(Label label, Task& task) {
   *place = {label, std::move(task)};
 }
 
+// For an entry whose task has been taken. False if no equal one is left to take its place.
+bool SortedTasks::refill(Entry& entry) const {
+  if (!entry.equals || entry.equals->empty()) {
+    entry.equals.reset();
+    return false;
+  }
+  entry.task = entry.equals->pop_front();
+  entry.equals->trim();
+  if (order_.custom) entry.label = entry.task.label();  // a label may point into its task
+  return true;
+}
+
 Task SortedTasks::take_first() {
   const Run& run = *runs_.begin();
-  Task task = std::move(run.first++->task);
-  if (run.first == run.end) spare_ = runs_.extract(runs_.begin());
+  Task task = std::move(run.first->task);
+  if (!refill(*run.first) && ++run.first == run.end) spare_ = runs_.extract(runs_.begin());
   return task;
 }
 
@@ -60,6 +79,8 @@ void SortedTasks::visit(const BlockingQueue::Visitor& look, std::size_t limit) c
     for (const Entry& entry : run.entries()) {
       if (limit-- == 0) return;
       look(entry.task);
+      for (std::size_t i = 0; entry.equals && i < entry.equals->size() && limit > 0; ++i, --limit)
+        look((*entry.equals)[i]);
     }
   }
 }

@@ -5,7 +5,7 @@
 // and adding one touches far less memory than in a heap or a tree of single tasks. The comparator
 // runs only in `add`, before the task is taken, so it may throw.
 //
-// 1. No run in the tree is empty, and each ends no later than the next begins.
+// 1. No run in the tree is empty, and each ends before the next begins.
 #pragma once
 
 #include <algorithm>
@@ -14,6 +14,7 @@
 #include <span>
 
 #include "juc/queues.hpp"
+#include "queues/task_ring.hpp"
 
 namespace juc::detail {
 
@@ -40,9 +41,9 @@ class SortedTasks {
         if (taken < limit && matches(entry.task)) {
           out.push_back(std::move(entry.task));
           ++taken;
-        } else {
-          *kept++ = std::move(entry);
         }
+        if (entry.equals) taken += entry.equals->extract(matches, limit - taken, out);
+        if (entry.task || refill(entry)) *kept++ = std::move(entry);
       }
       run->end = kept;
       run = run->entries().empty() ? runs_.erase(run) : std::next(run);
@@ -54,6 +55,7 @@ class SortedTasks {
   struct Entry {
     Label label;
     Task task;
+    std::unique_ptr<TaskRing> equals{};  // that came later; most programs have few priorities
   };
 
   // Its contents change inside the tree, but only in ways that keep its place there.
@@ -92,9 +94,10 @@ class SortedTasks {
     const Order* order;
   };
 
-  using Runs = std::multiset<Run, ByFront>;
+  using Runs = std::set<Run, ByFront>;
 
   Runs::node_type make_run();
+  bool refill(Entry& entry) const;
   void split(Runs::iterator full);
 
   const Order order_;

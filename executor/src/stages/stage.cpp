@@ -77,14 +77,16 @@ Outcome Stage::passed_on() {
 }
 
 bool Stage::complete(Outcome outcome) {
-  // A step may destroy the caller's handle.
-  const StageRef keep_alive(*this);
+  const StageRef keep_alive(*this);  // a step may destroy the caller's handle
+  const bool is_nested = Nesting::taker_of_links(*this) != nullptr;
   bool has_won = false;
+  Link* first = nullptr;
   {
     const MutexLock lock(mutex_);
     has_won = finish(outcome);
+    if (!is_nested) first = take_newest();
   }
-  serve_unless_nested();
+  is_nested ? serve_unless_nested() : serve(first);
   if (has_won) leave_sources();
   return has_won;
 }
@@ -115,17 +117,22 @@ int Stage::count_dependents() const {
   return links_.size();
 }
 
-void Stage::serve() {
+Link* Stage::take_newest() {
+  Link* link = links_.pop_newest();
+  may_have_links_.store(!links_.empty(), std::memory_order_relaxed);
+  return link;
+}
+
+void Stage::serve(Link* first) {
   JUC_ASSERT_ON_ATOMICS(status() != kPending);
   Cleanup if_the_thread_is_ended([this] { serve(); });
-  const auto take_newest = [this]() -> Link* {
-    if (!may_have_links_.load(std::memory_order_relaxed)) return nullptr;
-    const MutexLock lock(mutex_);
-    Link* link = links_.pop_newest();
-    may_have_links_.store(!links_.empty(), std::memory_order_relaxed);
-    return link;
-  };
-  while (Link* link = take_newest()) follow(link);
+  follow(first);
+  while (may_have_links_.load(std::memory_order_relaxed)) {
+    follow([this] {
+      const MutexLock lock(mutex_);
+      return take_newest();
+    }());
+  }
   if_the_thread_is_ended.dismiss();
 }
 

@@ -248,7 +248,9 @@ bool Step::follow_returned_stage(Call& call) {
     }
     release();
   }
-  call.outcome = call.returned->passed_on();
+  const bool holds_its_value = call.returned->outcome_.value != nullptr;
+  call.outcome =
+      holds_its_value ? Outcome{.holder = std::move(call.returned)} : call.returned->passed_on();
   return false;
 }
 

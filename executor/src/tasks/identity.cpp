@@ -5,6 +5,8 @@
 
 namespace juc {
 
+void detail::throw_empty_function() { throw IllegalArgumentException("the function is empty"); }
+
 std::uint64_t Ticket::reserve() {
   static constinit std::atomic<std::uint64_t> reserved{0};
   if (std::uint64_t unset = 0; reserved.load(std::memory_order_relaxed) == unset) {

@@ -145,7 +145,9 @@ class Stage : public Abandonable {
   bool attach(Link& link) JUC_EXCLUDES(mutex_);
   // False if the link is not listed here, or is about to be delivered.
   bool detach(Link& link) JUC_EXCLUDES(mutex_);
-  void serve() JUC_EXCLUDES(mutex_);
+  Link* take_newest() JUC_REQUIRES(mutex_);
+  // `first` has been taken from the list already.
+  void serve(Link* first = nullptr) JUC_EXCLUDES(mutex_);
   void follow(Link* link) JUC_EXCLUDES(mutex_);
   void take_over(Links& links, Stage& source) JUC_EXCLUDES(mutex_);
   void serve_unless_nested();
