@@ -44,7 +44,7 @@ if(POOLPROBE_TESTS)
     target_include_directories(juc_asserting PUBLIC include PRIVATE src)
     target_link_libraries(juc_asserting PUBLIC Threads::Threads)
     set_target_properties(juc_asserting PROPERTIES
-      UNITY_BUILD ${POOLPROBE_UNITY} UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
+      UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
   endif()
   poolprobe_test(juc_tests SOURCES ${juc_test_sources} LIBRARIES ${juc_under_test} ${CMAKE_DL_LIBS})
 

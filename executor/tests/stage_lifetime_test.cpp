@@ -72,7 +72,7 @@ TEST(StageLifetime, ALongLivedSourceCollectsNothing) {
   forever.apply_to_either(quick, [witness](int n) { return n; });
   forever.copy().or_timeout(1s, clock);
   forever.then_apply([witness](int n) { return n; }).complete_on_timeout(0, 1s, clock);
-  quick.then_compose([forever](int) { return forever; }).or_timeout(1s, clock);
+  quick.then_compose([&forever](int) { return forever; }).or_timeout(1s, clock);
   quick.or_timeout(1h, clock);
   quick.complete(1);
   clock.advance(1s);

@@ -17,7 +17,7 @@ TEST(StageTypes, VoidIsLeftOutOfTheArguments) {
   EXPECT_TRUE(signal.complete());
   EXPECT_EQ(sum.join(), 3);
   EXPECT_TRUE(handled.join());
-  failed_future<void>(std::domain_error("no")).exceptionally([](auto) {}).join();
+  failed_future<void>(std::domain_error("no")).exceptionally([](const auto&) {}).join();
 }
 
 TEST(StageTypes, AMoveOnlyValueIsBorrowedOftenAndTakenOnce) {
@@ -45,9 +45,10 @@ TEST(StageTypes, AVectorOfMoveOnlyThingsIsMoved) {
 
 TEST(StageTypes, ACopyableValueIsNeverMovedFromUnderItsReaders) {
   const auto source = completed_future(std::string(100, 'x'));
-  source.then_accept([](std::string&& text) { const std::string taken = std::move(text); }).join();
+  EXPECT_EQ(source.then_apply([](std::string&& text) { return std::move(text); }).join().size(),
+            100U);
   EXPECT_EQ(source.join().size(), 100U);
-  const auto passed_on = source.copy().when_complete([](auto*, auto) {});
+  const auto passed_on = source.copy().when_complete([](auto*, const auto&) {});
   EXPECT_EQ(&passed_on.join(), &source.join());
 }
 
@@ -96,9 +97,8 @@ TEST(SharedPool, NestedJoinsDoNotStarveIt) {
 
 TEST(SharedPool, MoreWaitersThanProcessorsAllGetToWait) {
   const CompletableFuture<void> go;
-  std::vector<CompletableFuture<void>> waiters;
-  for (int i = 0; i < 4 * available_processors(); ++i)
-    waiters.push_back(run_async([go] { go.get(); }));
+  std::vector<CompletableFuture<void>> waiters(std::size_t{4} * available_processors());
+  for (auto& waiter : waiters) waiter = run_async([go] { go.get(); });
   run_async([go] { go.complete(); });
   all_of(waiters).join();
   EXPECT_EQ(go.get_number_of_dependents(), 0);

@@ -21,8 +21,9 @@ file(GLOB runner CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/probes/cpp/runner/*.cpp
 list(FILTER runner EXCLUDE REGEX "(_main|/settling)\\.cpp$")
 explorer_part(explorer_runner ${runner})
 target_include_directories(explorer_runner PRIVATE ${PROJECT_BINARY_DIR}/generated)
-# Both are linted where they are first compiled.
-set_target_properties(explorer_juc explorer_runner PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+# Both are linted, and built file by file, where they are first compiled.
+set_target_properties(explorer_juc explorer_runner PROPERTIES
+                      UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
 
 explorer_part(explorer_core command.cpp execution.cpp invariants.cpp scheduler.cpp search.cpp
               stage_invariants.cpp strategy.cpp trace.cpp ${fiber_platform})

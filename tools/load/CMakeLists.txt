@@ -14,7 +14,7 @@ target_compile_features(load_juc PUBLIC cxx_std_20)
 target_include_directories(load_juc PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/executor/include
                                            ${PROJECT_SOURCE_DIR}/executor/src)
 set_target_properties(load_juc PROPERTIES
-  UNITY_BUILD ${POOLPROBE_UNITY} UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
 
 file(GLOB play_sources CONFIGURE_DEPENDS play/*.cpp)
 add_library(load_play STATIC ${play_sources})

@@ -170,7 +170,8 @@ EDITS = [
     ("no_recheck_after_queueing_a_timer", "pools/timer_pool.cpp",
      "if (!may_run(timer) && withdraw(timer))", "if (false)"),
     ("earlier_timer_wakes_nobody", "queues/delay_queue.cpp",
-     "if (heap_.front().node == &node) {", "if (heap_.size() == 1) {"),
+     "if (heap_.front().node == &node && !wakes_in_time) {",
+     "if (heap_.size() == 1) {"),
 
     # Several waiters
     ("cancel_wakes_one_waiter", "futures/future_state.cpp",
@@ -235,9 +236,9 @@ EDITS = [
      "if (status() != kPending) return;",
      ""),
     ("both_fails_early", "stages/step.cpp",
-     "rules_.sources == Rules::kAll && done == nullptr)",
-     "rules_.sources == Rules::kAll && done == nullptr && "
-     "(source.status() != kFailed || !(done = &source)))"),
+     "if (rules_.sources != Rules::kAll)\n    return first",
+     "if (rules_.sources != Rules::kAll || (first && first->failure()))"
+     " return first"),
     ("second_failure_wins", "stages/step.cpp",
      "call.first.status() == kFailed ? call.first : call.second",
      "call.second.status() == kFailed ? call.second : call.first"),
@@ -245,11 +246,11 @@ EDITS = [
      " || (rules_.result == Rules::kTheSources && source.failure())",
      ""),
     ("either_is_claimed_twice", "stages/step.cpp",
-     "  is_claimed_ = true;",
-     "  is_claimed_ = rules_.sources == Rules::kAll;"),
+     "if (!is_claimed_) {",
+     "if (!is_claimed_ || rules_.sources == Rules::kEither) {"),
     ("late_source_is_not_kept", "stages/step.cpp",
-     "if (!has_let_go_) keep();",
-     ""),
+     "if (!has_let_go_ && !input.kept)",
+     "if (!has_let_go_ && !input.kept && (!is_claimed_ || chosen.first))"),
     ("worker_helps_no_source", "stages/step.cpp",
      "if (source) source->serve();",
      ""),

@@ -379,7 +379,8 @@ class CompletableFuture : public AnyCompletableFuture {
     if constexpr (std::is_void_v<T>) {
       return &detail::no_value;
     } else {
-      return &static_cast<detail::ValueState<T>&>(future).value();
+      return static_cast<void*>(
+          std::addressof(static_cast<detail::ValueState<T>&>(future).value()));
     }
   }
 
@@ -515,6 +516,7 @@ concept RangeOfStages = requires(const Stages& stages) {
 template <class Stages>
 std::vector<Stage*> stages_in(const Stages& stages) {
   std::vector<Stage*> found;
+  if constexpr (requires { std::size(stages); }) found.reserve(std::size(stages));
   for (const AnyCompletableFuture& each : stages) found.push_back(each.juc_stage().get());
   return found;
 }

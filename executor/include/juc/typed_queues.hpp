@@ -33,7 +33,7 @@ struct RankedElement {
   ~RankedElement() {}
 
   void operator()() const {}
-  Label juc_label() const { return {.id = reinterpret_cast<std::intptr_t>(&value)}; }
+  Label juc_label() const { return {.id = reinterpret_cast<std::intptr_t>(std::addressof(value))}; }
 
   T value;
 };
@@ -150,11 +150,12 @@ class BlockingQueueOf {
 
   template <class Offer>
   bool insert(T& element, Offer offer_task) const {
+    T* const place = std::addressof(element);
     Task task = dress(std::move(element));
     const detail::Cleanup give_back_if_refused([&] {
       if (!task) return;
-      std::destroy_at(&element);  // T need not be assignable
-      std::construct_at(&element, std::move(element_in(task)));
+      std::destroy_at(place);  // T need not be assignable
+      std::construct_at(place, std::move(element_in(task)));
     });
     return offer_task(task);
   }

@@ -156,13 +156,13 @@ std::int64_t ThreadPoolExecutor::get_completed_task_count() const {
 int ThreadPoolExecutor::get_worker_count() const { return pool_->control().workers(); }
 
 PoolStatistics ThreadPoolExecutor::get_statistics() const {
-  PoolStatistics counts = pool_->read_roster([this](const Roster& roster) {
+  PoolStatistics counts = pool_->read_roster([](const Roster& roster) {
     return PoolStatistics{.pool_size = roster.size(),
                           .active_count = roster.busy_count(),
                           .largest_pool_size = roster.largest_size(),
-                          .queue_size = get_queue().size(),
                           .completed_task_count = roster.completed_count()};
   });
+  counts.queue_size = get_queue().size();  // not under the pool's lock: the queue may be the user's
   counts.run_state = get_run_state();
   if (counts.run_state >= RunState::kTidying) counts.pool_size = 0;
   counts.task_count = counts.completed_task_count + counts.active_count + counts.queue_size;

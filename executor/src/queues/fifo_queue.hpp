@@ -63,7 +63,7 @@ class FifoQueue final : public QueueBase<FifoQueue> {
     mutable Mutex mutex{Mutex::CheapToUnlock()};
     SlotCursor cursor JUC_GUARDED_BY(mutex);  // just past the last slot used
     Atomic<std::uint64_t> count{0};
-    std::atomic<const void*> latest_thread{nullptr};  // a hint, kept at the tail
+    std::atomic<ThreadState**> latest_thread{nullptr};  // a hint, kept at the tail
     std::uint64_t other_count JUC_GUARDED_BY(mutex) = 0;
   };
 

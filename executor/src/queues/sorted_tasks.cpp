@@ -70,7 +70,8 @@ bool SortedTasks::refill(Entry& entry) const {
 Task SortedTasks::take_first() {
   const Run& run = *runs_.begin();
   Task task = std::move(run.first->task);
-  if (!refill(*run.first) && ++run.first == run.end) spare_ = runs_.extract(runs_.begin());
+  if (!refill(*run.first)) ++run.first;
+  if (run.first == run.end) spare_ = runs_.extract(runs_.begin());
   return task;
 }
 

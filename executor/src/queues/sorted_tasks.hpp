@@ -85,10 +85,10 @@ class SortedTasks {
   struct ByFront {
     using is_transparent = void;
 
-    static const Label& front_of(const Label& label) { return label; }
-    static const Label& front_of(const Run& run) { return run.first->label; }
+    static const Label* front_of(const Label& label) { return &label; }
+    static const Label* front_of(const Run& run) { return &run.first->label; }
     bool operator()(const auto& a, const auto& b) const {
-      return (*order)(front_of(a), front_of(b));
+      return (*order)(*front_of(a), *front_of(b));
     }
 
     const Order* order;

@@ -103,7 +103,7 @@ bool Step::start_if_pending(Stage& source) {
 
 void Step::start_ready(Chosen ready, Executor* executor) {
   if (executor == nullptr ||
-      !(calls_function(ready) || (rules_.detour & Rules::kIfReadyAtOnce) != 0)) {
+      (!calls_function(ready) && (rules_.detour & Rules::kIfReadyAtOnce) == 0)) {
     Call call{*ready.first, *ready.second, nullptr};
     compute(call);
     if (!call.returned || !follow_returned_stage(call))
@@ -157,28 +157,31 @@ Step::Chosen Step::claim(Input& input, StageRef& other) {
   }
   const MutexLock lock(mutex_);
   Stage& source = *std::exchange(input.source, nullptr);
-  const auto keep = [&] {
-    if (!input.kept) input.kept = StageRef(source);
-  };
-  if (is_claimed_) {
-    if (!has_let_go_) keep();  // an async step chooses again when it runs
-    return {};
+  Chosen chosen;
+  if (!is_claimed_) {
+    const bool has_a_pair = inputs_.size() == 2 && rules_.sources != Rules::kAny;
+    chosen = has_a_pair ? choose_of_two(input, source) : Chosen{&source, &source};
+    is_claimed_ = chosen.first != nullptr;
+    has_let_go_ = is_claimed_ && !executor_;
+    if (has_let_go_ && has_a_pair) other = std::move(partner_of(input).kept);
   }
-  Chosen chosen{&source, &source};
-  if (inputs_.size() == 2 && rules_.sources != Rules::kAny) {
-    const bool is_first = &input == inputs_.data();
-    Input& second = inputs_[is_first ? 1 : 0];
-    Stage* done = keep_if_done(second);
-    if (rules_.sources == Rules::kAll && done == nullptr) return keep(), Chosen{};
-    if (done != nullptr && !is_first) chosen.first = done;
-    if (rules_.sources == Rules::kEither) chosen.second = chosen.first;
-    if (rules_.sources == Rules::kAll && is_first) chosen.second = done;
-    if (!executor_) other = std::move(second.kept);
-  }
-  is_claimed_ = true;
-  has_let_go_ = !executor_;
-  if (executor_) keep();
+  // For the delivery of the other source, or for an async step, which chooses again when it runs.
+  if (!has_let_go_ && !input.kept) input.kept = StageRef(source);
   return chosen;
+}
+
+// Nothing, if both are needed and the other is pending.
+Step::Chosen Step::choose_of_two(Input& input, Stage& delivered) {
+  Stage* const partner = keep_if_done(partner_of(input));
+  return &input == inputs_.data() ? choose_between(&delivered, partner)
+                                  : choose_between(partner, &delivered);
+}
+
+// Each is null unless it is done.
+Step::Chosen Step::choose_between(Stage* first, Stage* second) const {
+  if (rules_.sources != Rules::kAll)
+    return first != nullptr ? Chosen{first, first} : Chosen{second, second};
+  return first != nullptr && second != nullptr ? Chosen{first, second} : Chosen{};
 }
 
 // The source may be done although its link has not been delivered yet.
@@ -195,10 +198,7 @@ Step::Chosen Step::choose() {
     return {only, only};
   }
   const MutexLock lock(mutex_);
-  Stage* first = keep_if_done(inputs_[0]);
-  Stage* second = keep_if_done(inputs_[1]);
-  if (rules_.sources == Rules::kAll) return {first, second};
-  return first != nullptr ? Chosen{first, first} : Chosen{second, second};
+  return choose_between(keep_if_done(inputs_[0]), keep_if_done(inputs_[1]));
 }
 
 bool Step::calls_function(Chosen ready) const {
@@ -287,7 +287,11 @@ Links Step::dispatch(Anchor& executor, Stage* serving) {
 Task Step::make_task() {
   const Label its_label = label();
   queued_.store(kQueued, std::memory_order_release);
-  is_out_of_reach() || inputs_.empty() ? retain_before_sharing() : retain();
+  if (inputs_.empty() || is_out_of_reach()) {
+    retain_before_sharing();
+  } else {
+    retain();
+  }
   return Runner(Ref<Step>::adopt(this), its_label);
 }
 

@@ -1,26 +1,12 @@
 #include "juc/detail/disposable.hpp"
 
-#include <utility>
-
 namespace juc::detail {
 
-void Disposable::dispose() noexcept {
-  // Deep enough that ordinary objects die in the usual order, and light on the smallest stack.
-  constexpr int kDeepestNesting = 16;
-  static constinit thread_local struct {
-    int depth = 0;
-    Disposable* deferred = nullptr;
-  } thread;
+constinit thread_local Disposable::Disposals Disposable::disposals_{};
 
-  if (thread.depth == kDeepestNesting) {
-    next_deferred_ = std::exchange(thread.deferred, this);
-    return;
-  }
-  ++thread.depth;
-  delete this;
-  while (thread.deferred != nullptr)
-    delete std::exchange(thread.deferred, thread.deferred->next_deferred_);
-  --thread.depth;
+void Disposable::delete_deferred() noexcept {
+  while (disposals_.deferred != nullptr)
+    delete std::exchange(disposals_.deferred, disposals_.deferred->next_deferred_);
 }
 
 }  // namespace juc::detail

@@ -4,6 +4,8 @@
 // collector frees such a chain; nested destructors would overflow the stack.
 #pragma once
 
+#include <utility>
+
 #include "juc/detail/block_cache.hpp"
 
 namespace juc::detail {
@@ -15,13 +17,33 @@ class Disposable : public Cached {
   Disposable& operator=(const Disposable&) = delete;
 
   // Deletes this. Inside many such calls it is left to the innermost of them, on the same thread.
-  void dispose() noexcept;
+  void dispose() noexcept {
+    if (disposals_.depth == kDeepestNesting) [[unlikely]] {
+      next_deferred_ = std::exchange(disposals_.deferred, this);
+      return;
+    }
+    ++disposals_.depth;
+    delete this;
+    if (disposals_.deferred != nullptr) delete_deferred();
+    --disposals_.depth;
+  }
 
  protected:
   virtual ~Disposable() = default;
 
  private:
-  Disposable* next_deferred_ = nullptr;
+  // Deep enough that ordinary objects die in the usual order, and light on the smallest stack.
+  static constexpr int kDeepestNesting = 16;
+
+  struct Disposals {
+    int depth;
+    Disposable* deferred;
+  };
+  static constinit thread_local Disposals disposals_;
+
+  static void delete_deferred() noexcept;
+
+  Disposable* next_deferred_;  // set when it is deferred
 };
 
 }  // namespace juc::detail

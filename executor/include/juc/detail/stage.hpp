@@ -16,9 +16,9 @@
 //    that has waited for it; and the worker that has just run one of its async steps.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <memory>
 #include <vector>
 
 #include "juc/detail/counted.hpp"
@@ -137,7 +137,11 @@ class Stage : public Abandonable {
   // A loser's outcome stays with the caller, to be destroyed after the unlock.
   [[gnu::always_inline]] bool finish(Outcome& outcome) JUC_REQUIRES(mutex_) {
     if (status_.load(std::memory_order_relaxed) != kPending) return false;
-    std::construct_at(&outcome_, std::move(outcome));  // it is empty, so it needs no destructor
+    if (outcome.value != nullptr) [[likely]] {
+      outcome_.value = outcome.value;
+    } else {
+      outcome_ = std::move(outcome);
+    }
     status_.store(outcome_.failure ? kFailed : kSucceeded, std::memory_order_release);
     return true;
   }
@@ -169,7 +173,7 @@ class Stage : public Abandonable {
 };
 
 // Stands for the value of a stage that has none.
-inline constinit const void* no_value = nullptr;
+inline constinit std::byte no_value{};
 
 // A stage that has this outcome.
 StageRef stage_with(Outcome outcome);

@@ -85,6 +85,9 @@ class Step : public Stage {
 
   bool is_out_of_reach() const;
   Chosen claim(Input& input, StageRef& other) JUC_EXCLUDES(mutex_);
+  Chosen choose_of_two(Input& input, Stage& delivered) JUC_REQUIRES(mutex_);
+  Chosen choose_between(Stage* first, Stage* second) const;
+  Input& partner_of(const Input& input) const { return inputs_[&input == inputs_.data() ? 1 : 0]; }
   Stage* keep_if_done(Input& input) JUC_REQUIRES(mutex_);
   Chosen choose() JUC_EXCLUDES(mutex_);
   bool calls_function(Chosen ready) const;

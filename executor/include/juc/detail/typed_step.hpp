@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <tuple>
 #include <type_traits>
@@ -48,7 +49,7 @@ class ValueStage final : public Stage {
  public:
   template <class... Arguments>
   explicit ValueStage(Arguments&&... arguments) : value_(std::forward<Arguments>(arguments)...) {
-    succeed_before_sharing(&value_);
+    succeed_before_sharing(static_cast<void*>(std::addressof(value_)));
   }
 
  private:
@@ -198,7 +199,8 @@ class FunctionStep final : public StepOf<kSources> {
 
   void call(Call& call) override {
     if constexpr (kHasValue) {
-      call.outcome.value = &value_.emplace(Way::call(*function_, call));
+      call.outcome.value =
+          static_cast<void*>(std::addressof(value_.emplace(Way::call(*function_, call))));
     } else if constexpr (kRules.result == Rules::kItsStage) {
       call.returned = Way::call(*function_, call).juc_stage();
     } else {
