@@ -47,6 +47,7 @@ if(POOLPROBE_TESTS)
       UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
   endif()
   poolprobe_test(juc_tests SOURCES ${juc_test_sources} LIBRARIES ${juc_under_test} ${CMAKE_DL_LIBS})
+  target_include_directories(juc_tests PRIVATE src)
 
   # A sanitizer has an allocator of its own, and keeps modules loaded.
   if(NOT POOLPROBE_SANITIZE AND NOT BUILD_SHARED_LIBS)

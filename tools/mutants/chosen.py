@@ -227,8 +227,10 @@ EDITS = [
      "if (!has_won) return false; if (!is_nested) first = take_newest();"),
     ("attach_checks_before_locking", "stages/stage.cpp",
      "attach(Link& link) {\n  const MutexLock lock(mutex_);\n"
-     "  if (status_.load(std::memory_order_relaxed) != kPending) return false;",
-     "attach(Link& link) { if (is_done()) return false; const MutexLock lock(mutex_);"),
+     "  if (status_.load(std::memory_order_relaxed) != kPending) "
+     "return false;",
+     "attach(Link& link) { if (is_done()) return false; "
+     "const MutexLock lock(mutex_);"),
     ("attach_to_a_finished_source", "stages/stage.cpp",
      "  if (status_.load(std::memory_order_relaxed) != kPending) "
      "return false;\n  links_.push",

@@ -67,8 +67,9 @@ class _Trial:
     def verdict(self, mutant: Mutant | None, program: str,
                 judge: Callable[[Path, str], str], note: str = "") -> str:
         key = mutant.name if mutant else "", program + note
+        now = self.state + repr(mutant)  # a chosen one may have been edited
         state, killer = self.past.get(key, ("", ""))
-        if state == self.state:
+        if state == now:
             return str(killer)
         with tempfile.TemporaryDirectory(dir=self.workshop.folder) as scratch:
             built = self.workshop.build(program, mutant, Path(scratch))
@@ -76,8 +77,8 @@ class _Trial:
         if not mutant and killer:
             raise Mistake(f"the real library fails too: {killer}")
         with self.journal.open("a") as journal:
-            journal.write(json.dumps([self.state, *key, killer]) + "\n")
-        self.past[key] = self.state, killer
+            journal.write(json.dumps([now, *key, killer]) + "\n")
+        self.past[key] = now, killer
         return str(killer)
 
     def by_check(self, mutant: Mutant | None) -> str:

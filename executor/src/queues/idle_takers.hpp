@@ -10,7 +10,11 @@
 //    up only under the producers' lock, and checks the queue under the same lock. If it leaves with
 //    a task and more are queued, it wakes the next poller.
 // 3. Only the poller spins, and only it touches spin_.
+// 4. The poller may be waiting for a core. While it leaves tasks lying, producers wake others too.
 #pragma once
+
+#include <bit>
+#include <cstdint>
 
 #include "os/assert.hpp"
 #include "os/mutex_lock.hpp"
@@ -23,8 +27,11 @@ class IdleTakers {
  public:
   // Call under the producers' lock whenever a task is queued.
   void task_added(WakingLock& lock) {
-    if (!sleepers_.empty() && try_become_poller()) {
+    if (sleepers_.empty()) return;
+    if (try_become_poller()) {
       gap_start_ = latest_sleep_;
+      lock.wake_first(sleepers_).is_poller = true;
+    } else if (is_poller_late()) {
       lock.wake_first(sleepers_);
     }
     JUC_ASSERT_ON_ATOMICS(sleepers_.empty() || has_poller_.load());  // invariant 1
@@ -49,9 +56,9 @@ class IdleTakers {
       }
       if (must_sleep) {
         if (!waiter.await(&sleepers_, producers_lock, deadline)) return {};
-        is_poller = true;
+        is_poller = waiter.is_poller;
         // Takers are woken in turn, so this one's own sleep says little of the gap between tasks.
-        spin_.slept_since(gap_start_, waiter.thread.latest_wake_up());
+        if (is_poller) spin_.slept_since(gap_start_, waiter.thread.latest_wake_up());
       }
       task = queue.poll();
       if (!task && is_poller) task = spin_for_task(queue);
@@ -70,9 +77,25 @@ class IdleTakers {
            !has_poller_.exchange(true, std::memory_order_acquire);
   }
 
+  // Call for each task that is left to the poller. A burst reads the clock ever more rarely, and
+  // soon not at all: its tasks wait for each other, and more takers would only take its core.
+  bool is_poller_late() {
+    constexpr std::int64_t kUsualWakeUpNanos = 25'000;
+    constexpr std::uint32_t kTasksOfABurst = 32;
+    if (tasks_left_to_poller_ == kTasksOfABurst) return false;
+    if (!std::has_single_bit(++tasks_left_to_poller_)) return false;
+    const Instant now = platform::now();
+    const bool is_first = tasks_left_to_poller_ == 1;
+    if (!is_first && now - left_since_ < kUsualWakeUpNanos) return false;
+    tasks_left_to_poller_ = 1;
+    left_since_ = now;
+    return !is_first;
+  }
+
   // Releases spin_ to the exchange in try_become_poller.
   void stop_being_poller() {
     JUC_ASSERT_ON_ATOMICS(has_poller_.load());
+    tasks_left_to_poller_ = 0;
     has_poller_.store(false, std::memory_order_release);
   }
 
@@ -99,6 +122,8 @@ class IdleTakers {
   // Guarded by the producers' lock, which is the queue's, so no annotation here can name it.
   WaitList sleepers_;
   Instant latest_sleep_ = 0;  // when any taker last began one
+  std::uint32_t tasks_left_to_poller_ = 0;
+  Instant left_since_ = 0;
   Atomic<bool> has_poller_{false};
   Instant gap_start_ = 0;  // latest_sleep_ when the poller was woken; like spin_, only for that one
   AdaptiveSpin spin_{AdaptiveSpin::kForWork};

@@ -1,4 +1,4 @@
-// Each thread keeps an array of free blocks for each size (a magazine). It moves a whole array at
+// Each thread keeps an array of free blocks for each size (a magazine). It moves a batch at
 // a time to or from a shared store (a depot), so it seldom locks.
 // Nothing here orders the library's threads, so it stays outside the seam.
 #include "juc/detail/block_cache.hpp"
@@ -33,27 +33,30 @@ void prefetch_blocks(const Magazine& magazine, std::size_t size_class) {
   }
 }
 
-void free_all(Magazine& magazine) {
-  while (magazine.count > 0) ::operator delete(magazine.blocks[--magazine.count]);
+// Frees all but `kept` of them.
+void free_blocks(Magazine& magazine, std::size_t kept = 0) {
+  while (magazine.count > kept) ::operator delete(magazine.blocks[--magazine.count]);
 }
 
 class Depot {
  public:
-  // Makes room in a full magazine.
-  void unload(Magazine& full, std::size_t size_class) {
+  // Leaves `kept` blocks in the magazine.
+  void unload(Magazine& magazine, std::size_t size_class, std::size_t kept) {
     {
       const MutexLock lock(stock_mutex());
-      if (count_ + full.count <= kDepotBytesPerClass / block_bytes(size_class)) {
-        std::copy_n(full.blocks.begin(), full.count, blocks_.begin() + count_);
-        count_ += std::exchange(full.count, 0);
+      const std::size_t moved = magazine.count - kept;
+      if (count_ + moved <= kDepotBytesPerClass / block_bytes(size_class)) {
+        std::copy_n(magazine.blocks.begin() + kept, moved, blocks_.begin() + count_);
+        count_ += moved;
+        magazine.count = kept;
       }
     }
-    free_all(full);
+    free_blocks(magazine, kept);
   }
 
   void reload(Magazine& empty) {
     const MutexLock lock(stock_mutex());
-    empty.count = std::min(count_, kBlocksPerMagazine);
+    empty.count = std::min(count_, kBlocksPerBatch);
     count_ -= empty.count;
     std::copy_n(blocks_.begin() + count_, empty.count, empty.blocks.begin());
   }
@@ -92,7 +95,7 @@ bool open_thread_cache() {
   close_thread_cache();
   for (Depot& depot : depots) {
     Magazine magazine;
-    for (depot.reload(magazine); magazine.count > 0; depot.reload(magazine)) free_all(magazine);
+    for (depot.reload(magazine); magazine.count > 0; depot.reload(magazine)) free_blocks(magazine);
   }
 }
 
@@ -101,7 +104,7 @@ bool open_thread_cache() {
 void give_back_cached_blocks() noexcept {
   for (std::size_t size_class = 0; size_class < kSizeClasses; ++size_class) {
     Magazine& magazine = magazines[size_class];
-    if (magazine.count > 0) depots[size_class].unload(magazine, size_class);
+    if (magazine.count > 0) depots[size_class].unload(magazine, size_class, 0);
   }
 }
 
@@ -113,7 +116,7 @@ void* allocate_from_depot(std::size_t size_class) {
     --misses_to_skip;
   } else if (open_thread_cache()) {
     depots[size_class].reload(magazine);
-    if (magazine.count == 0) misses_to_skip = kBlocksPerMagazine;
+    if (magazine.count == 0) misses_to_skip = kBlocksPerBatch;
     prefetch_blocks(magazine, size_class);
   }
   return magazine.count > 0 ? magazine.blocks[--magazine.count]
@@ -123,7 +126,8 @@ void* allocate_from_depot(std::size_t size_class) {
 void free_to_depot(void* block, std::size_t size_class) noexcept {
   if (!open_thread_cache()) return ::operator delete(block);
   Magazine& magazine = magazines[size_class];
-  if (magazine.count == kBlocksPerMagazine) depots[size_class].unload(magazine, size_class);
+  if (magazine.count == kBlocksPerMagazine)
+    depots[size_class].unload(magazine, size_class, kBlocksPerBatch);
   magazine.blocks[magazine.count++] = block;
 }
 

@@ -37,8 +37,9 @@ struct Waiter {
   }
 
   ThreadState& thread = ThreadState::current();
-  Task* item = nullptr;  // in a hand-off, the task to give or the place to receive it
-  int permits = 0;       // that it wants of a semaphore
+  Task* item = nullptr;    // in a hand-off, the task to give or the place to receive it
+  int permits = 0;         // that it wants of a semaphore
+  bool is_poller = false;  // set by its waker; see IdleTakers
   Waiter* previous = nullptr;
   Waiter* next = nullptr;
   bool chosen = false;

@@ -63,5 +63,20 @@ TEST(Footprint, SoDoesAScheduledPoolThatStillHasATimer) {
       });
 }
 
+TEST(BlockCache, GoingToAndFroAtAnyLevelStaysInTheThreadsOwnBlocks) {
+  std::vector<void*> held(3 * detail::kBlocksPerMagazine);
+  for (void*& block : held) block = detail::allocate_block(1);
+  const std::size_t& own = detail::magazines[0].count;
+  for (void* block : held) {
+    detail::free_block(block, 1);
+    for (int round = 0; round < 3; ++round) {
+      EXPECT_TRUE(round < 2 || own >= 2) << own;
+      void* first = detail::allocate_block(1);
+      detail::free_block(detail::allocate_block(1), 1);
+      detail::free_block(first, 1);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace juc

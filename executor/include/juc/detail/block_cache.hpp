@@ -1,7 +1,7 @@
 // Memory for futures, stages and large tasks.
 //
 // One thread allocates these and another frees them, which is malloc's slow case. Freed blocks
-// travel back in batches instead. At most 8 MiB is kept for the process, and 40 KiB for a thread
+// travel back in batches instead. At most 8 MiB is kept for the process, and 80 KiB for a thread
 // that is awake.
 #pragma once
 
@@ -13,7 +13,9 @@ namespace juc::detail {
 
 constexpr std::size_t kSizeStep = 64;
 constexpr std::size_t kSizeClasses = 4;
-constexpr std::size_t kBlocksPerMagazine = 64;
+constexpr std::size_t kBlocksPerBatch = 64;
+// With room for only one, a thread that keeps crossing the brim would move a batch each time.
+constexpr std::size_t kBlocksPerMagazine = 2 * kBlocksPerBatch;
 
 // A thread's free blocks of one size.
 struct Magazine {
