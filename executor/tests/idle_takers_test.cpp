@@ -2,53 +2,77 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <atomic>
-#include <latch>
 #include <thread>
+#include <utility>
 
 namespace juc::detail {
 namespace {
 
-// Its first poll does not return until told, like a thread that has lost its core.
+using namespace std::chrono_literals;
+
+// Its polls do not return until told, as if their threads had lost their cores.
 struct StallingQueue {
-  bool has_task() {
+  bool has_more_than(std::uint32_t count) {
     ++looks;
-    return is_filled;
+    return std::cmp_greater(tasks.load(), count);
   }
   Task poll() {
-    if (polls++ == 0) core_is_back.wait();
+    const int turn = polls++;
+    while (turn >= polls_let_through) std::this_thread::yield();
+    --tasks;
     return [] {};
   }
-  int size() const { return 0; }
+  int size() const { return tasks; }
   void going_idle() {}
 
-  std::atomic<bool> is_filled = false;
+  std::atomic<int> tasks = 0;
   std::atomic<int> looks = 0;
   std::atomic<int> polls = 0;
-  std::latch core_is_back{1};
+  std::atomic<int> polls_let_through = 0;
 };
 
-TEST(IdleTakers, AStalledPollerDoesNotKeepTasksFromTheOthers) {
+bool reaches(const std::atomic<int>& count, int goal) {
+  const auto give_up = std::chrono::steady_clock::now() + 10s;
+  while (count < goal && std::chrono::steady_clock::now() < give_up) std::this_thread::yield();
+  return count == goal;
+}
+
+TEST(IdleTakers, AStalledPollerGetsAStandInButNoTaskWakesTwo) {
   StallingQueue queue;
   Mutex mutex;
   IdleTakers takers;
-  const auto take = [&] { takers.wait(queue, mutex, deadline_after(std::chrono::hours(1))); };
-  const std::jthread first(take);
-  const std::jthread second(take);
+  std::atomic<int> served = 0;
+  std::array<std::jthread, 4> threads;
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      takers.wait(queue, mutex, deadline_after(1h));
+      ++served;
+    });
+  }
   const auto add = [&] {
     WakingLock lock(mutex);
-    queue.is_filled = true;
+    ++queue.tasks;
     takers.task_added(lock);
   };
-  while (queue.looks < 2) std::this_thread::yield();
+  EXPECT_TRUE(reaches(queue.looks, 4));
   add();
+  EXPECT_TRUE(reaches(queue.polls, 1));
   add();
-  std::this_thread::sleep_for(std::chrono::milliseconds(1));  // longer than a wake-up should take
+  std::this_thread::sleep_for(1ms);  // longer than a wake-up should take
   add();
-  const auto give_up = std::chrono::steady_clock::now() + std::chrono::seconds(10);
-  while (queue.polls < 2 && std::chrono::steady_clock::now() < give_up) std::this_thread::yield();
-  EXPECT_EQ(queue.polls, 2);
-  queue.core_is_back.count_down();
+  EXPECT_TRUE(reaches(queue.polls, 2)) << "no stand-in";
+
+  // The poller wakes the next for the second task. The third is the stand-in's.
+  queue.polls_let_through = 1;
+  EXPECT_TRUE(reaches(queue.polls, 3));
+  queue.polls_let_through = 3;
+  EXPECT_TRUE(reaches(served, 3));
+  EXPECT_EQ(queue.polls, 3);
+
+  queue.polls_let_through = 4;
+  add();
 }
 
 }  // namespace

@@ -123,9 +123,9 @@ std::uint64_t FifoQueue::exact_tasks() const {
   return visible_tasks();
 }
 
-bool FifoQueue::has_task() const {
+bool FifoQueue::has_more_than(std::uint32_t tasks) const {
   const std::uint64_t taken = head_.count.load();
-  return tail_.count.load() != taken;
+  return tail_.count.load() - taken > tasks;
 }
 
 // The queue must not be empty.

@@ -45,7 +45,7 @@ class FifoQueue final : public QueueBase<FifoQueue> {
   int remaining_capacity() const override;
 
   // For IdleTakers.
-  bool has_task() const;
+  bool has_more_than(std::uint32_t tasks) const;
   void going_idle();
 
   // For QueueBase.

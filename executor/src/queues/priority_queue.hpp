@@ -1,7 +1,10 @@
 // The priority queue. Safe from any thread.
 //
-// 1. size_ is the number of tasks. It changes under the lock, and is atomic for has_task.
+// 1. size_ is the number of tasks. It changes under the lock, and is atomic for has_more_than.
 #pragma once
+
+#include <cstdint>
+#include <utility>
 
 #include "juc/queues.hpp"
 #include "os/mutex_lock.hpp"
@@ -24,7 +27,9 @@ class PriorityQueue final : public QueueBase<PriorityQueue> {
   int remaining_capacity() const override { return kUnbounded; }
 
   // For IdleTakers.
-  bool has_task() const { return size_.load(std::memory_order_relaxed) != 0; }
+  bool has_more_than(std::uint32_t tasks) const {
+    return std::cmp_greater(size_.load(std::memory_order_relaxed), tasks);
+  }
   void going_idle() {}
 
   // For QueueBase.
