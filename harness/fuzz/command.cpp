@@ -100,6 +100,12 @@ class Campaign {
   void report(std::uint64_t number, const Finding& found) const {
     print_out(fmt::format("{} scenario {} of seed {}; shrinking it\n",
                           coloured(Colour::red, "DIFFERS"), number, options_.seed));
+    // Shrinking a rare difference takes minutes, and the run may be stopped before it ends.
+    if (found.ruling.verdict == Verdict::subject_varies) {
+      Result seen = compared(found.scenario, found.ruling.java, found.ruling.ours);
+      seen.rerun = rerun(number);
+      print_out(explanation_text(seen, "  "));
+    }
     const auto [scenario, ruling] = shrink(found, referee_, proof(number));
     const std::string text = fixture_text(scenario);
     const std::filesystem::path file = place_for(text, number);
