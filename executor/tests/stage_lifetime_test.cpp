@@ -65,7 +65,7 @@ TEST(StageLifetime, ManyAsyncDependentsOnTheCallerDoNotRecurse) {
 
 TEST(StageLifetime, ALongLivedSourceCollectsNothing) {
   ManualExecutor clock;
-  const CompletableFuture<int> forever;
+  CompletableFuture<int> forever;
   const auto witness = std::make_shared<int>();
   const CompletableFuture<int> quick;
   any_of(forever, quick).then_run([witness] {});
